@@ -1,0 +1,1 @@
+"""Chains with one state: a module for each script in tests/cases/fields."""

@@ -1,0 +1,1 @@
+"""Larger chains: a module for each script in tests/cases/networks."""
