@@ -1,0 +1,54 @@
+//! Exact numbers and enclosures. Trusted.
+//!
+//! Every enclosure contains the true value at each point where the operation is defined, and is never empty: an
+//! operation that is defined nowhere gives the whole line. No enclosure is evidence that something is defined.
+//! That is an obligation of its own, taken from the script as written.
+
+mod big;
+#[cfg(any(target_arch = "aarch64", all(target_feature = "avx", target_feature = "fma")))]
+mod double;
+mod function;
+mod growth;
+mod interval;
+mod range;
+mod rational;
+mod real;
+mod scale;
+mod taylor;
+mod taylor_basis;
+mod term;
+
+pub use big::{Big, with_precision};
+pub use function::Function;
+pub use growth::Growth;
+pub use interval::Interval;
+pub use range::{End, Range, Signs};
+pub use rational::Rational;
+pub(crate) use rational::operator;
+pub use real::Real;
+pub use scale::Frontier;
+pub use taylor::Taylor;
+pub use taylor_basis::Basis;
+
+/// The fastest arithmetic of this build.
+#[cfg(any(target_arch = "aarch64", all(target_feature = "avx", target_feature = "fma")))]
+pub type Fast = f64;
+/// The fastest arithmetic of this build.
+#[cfg(not(any(target_arch = "aarch64", all(target_feature = "avx", target_feature = "fma"))))]
+pub type Fast = Big;
+
+/// Checks both arithmetics against known digits of e, log 2 and Φ(1), as MPFR is built without its own tests.
+pub fn known_answers_hold() -> bool {
+    fn holds<R: Real>() -> bool {
+        let known = [
+            (Function::Exp, 1, 2_718_281_828_459i64),
+            (Function::Log, 2, 693_147_180_559),
+            (Function::Phi, 1, 841_344_746_068),
+        ];
+        known.into_iter().all(|(function, at, digits)| {
+            let value = function.enclose(&Interval::<R>::whole_number(at)).mul(&Interval::whole_number(10i64.pow(12)));
+            *value.lo() > R::exact(digits as f64) && *value.hi() < R::exact(digits as f64 + 1.0)
+        })
+    }
+    holds::<Fast>() && holds::<Big>()
+}

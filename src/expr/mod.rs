@@ -1,0 +1,34 @@
+//! The shared expression graph. Trusted.
+//!
+//! One rule governs every constructor and rewrite here: wherever the input is defined, so is the result, and it has
+//! the same value. The result may be defined at more points, so definedness is taken from the script as written.
+
+mod algebra;
+mod derivative;
+mod display;
+mod domain;
+mod evaluate;
+mod expand;
+mod facts;
+mod function;
+mod identity;
+mod lift;
+mod matrix_norm;
+mod node;
+mod normal_form;
+mod piecewise;
+mod rewrite;
+mod slope;
+mod table;
+mod tape;
+mod variable;
+
+pub use algebra::{Algebra, AtInfinity, OnBox};
+pub use evaluate::{Evaluator, Integrator, NoIntegrals};
+pub use facts::Facts;
+pub use matrix_norm::NormKind;
+pub use node::{Expr, Op, Unknown};
+pub use slope::{Coordinate, Norm, local_slope};
+pub use table::Table;
+pub use tape::{Side, Slot, Tape};
+pub use variable::{Var, Vars};

@@ -1,0 +1,111 @@
+//! Df, the local Lipschitz constant of a map that is continuous and piecewise smooth.
+
+use super::{Expr, Facts, NormKind, Op, Var};
+use crate::arith::{Range, Rational};
+
+/// A state or a parameter, with the closed ends of its range. A missing end is infinite.
+#[derive(Clone, Debug)]
+pub struct Coordinate {
+    pub var: Var,
+    pub name: String,
+    pub low: Option<Expr>,
+    pub high: Option<Expr>,
+}
+
+/// The norm ‖A·x‖ that distances are in.
+#[derive(Clone, Debug)]
+pub struct Norm {
+    pub kind: NormKind,
+    /// A and its inverse, row by row, unless A is the identity.
+    pub scaling: Option<(Vec<Rational>, Vec<Rational>)>,
+}
+
+impl Norm {
+    /// The length of a vector.
+    pub fn length(&self, vector: &[Expr]) -> Expr {
+        let scaled = match &self.scaling {
+            Some((matrix, _)) => matrix.chunks(vector.len()).map(|row| dot(vector.iter(), row.iter())).collect(),
+            None => vector.to_vec(),
+        };
+        self.kind.length(&scaled)
+    }
+
+    /// The operator norm of a matrix, which is that of A·J·A⁻¹ in the unscaled norm.
+    fn of_matrix(&self, mut entries: Vec<Expr>) -> Expr {
+        if let Some((matrix, inverse)) = &self.scaling {
+            let size = entries.len().isqrt();
+            let places = || itertools::iproduct!(0..size, 0..size);
+            let left: Vec<_> =
+                places().map(|(i, j)| dot(entries.iter().skip(j).step_by(size), matrix[i * size..].iter())).collect();
+            entries =
+                places().map(|(i, j)| dot(left[i * size..].iter(), inverse.iter().skip(j).step_by(size))).collect();
+        }
+        Expr::operator_norm(self.kind, entries)
+    }
+}
+
+fn dot<'a>(values: impl Iterator<Item = &'a Expr>, weights: impl Iterator<Item = &'a Rational>) -> Expr {
+    Expr::combination(Rational::ZERO, values.cloned().zip(weights.cloned()))
+}
+
+/// Df, exactly, wherever the Lipschitz obligation holds. `facts` must hold on the whole state space.
+///
+/// Lemma: Df is the largest norm of the Jacobian among the pieces that adjoin the point inside the space. On a line
+/// these are the pieces just to the left and right, and a switch that is 0 takes there the sign of its own slope.
+/// In all other cases the sign that it has on the steepest piece is an unknown.
+pub fn local_slope(map: &[Expr], states: &[Coordinate], norm: &Norm, facts: &Facts) -> Expr {
+    let map: Vec<_> = map.iter().map(|component| facts.restrict(component)).collect();
+    let ([component], [state]) = (map.as_slice(), states) else {
+        let plain = map.iter().flat_map(|component| states.iter().map(|state| component.derivative(state.var)));
+        // The steepest piece depends on whatever the Jacobian depends on.
+        let context: Expr = plain.flat_map(|entry| entry.free().iter().collect::<Vec<_>>()).map(Expr::from).sum();
+        let side = |switch: &Expr| match states.iter().any(|state| switch.depends_on(state.var)) {
+            true => switch.branch([
+                (-1).into(),
+                Expr::unknown(&switch.hold().max(&context.hold().exp()), &[0], Range::closed(-1, 1)),
+                1.into(),
+            ]),
+            false => switch.clone(),
+        };
+        let entries = map.iter().map(|component| beside(component, &side));
+        let entries =
+            entries.flat_map(|component| states.iter().map(move |state| component.derivative_beside(state.var, &side)));
+        return facts.restrict(&norm.of_matrix(entries.collect()));
+    };
+    let [left, right] = [0, 1].map(|direction| {
+        let slope = beside(component, &|switch| sign_beside(switch, state.var, direction));
+        slope.derivative_beside(state.var, &|switch| sign_beside(switch, state.var, direction)).abs()
+    });
+    let mut slope = left.max(&right);
+    if left != right {
+        let x = Expr::from(state.var);
+        slope = state.low.iter().fold(slope, |slope, low| (&x - low).if_positive(slope, right.clone()));
+        slope = state.high.iter().fold(slope, |slope, high| (high - &x).if_positive(slope, left.clone()));
+    }
+    facts.restrict(&slope)
+}
+
+/// The formula of the adjoining piece: each branch follows `side`, which is its switch unless that is 0.
+fn beside(expr: &Expr, side: &impl Fn(&Expr) -> Expr) -> Expr {
+    expr.rewrite(&|node, again| match (node.op(), node.args()) {
+        (Op::Branch, [switch, arms @ ..]) => {
+            let switch = again(switch);
+            let sided = side(&switch);
+            // A switch that stays 0 beside the point has arms that agree there, by continuity.
+            let zero = if sided == switch { 1 } else { 2 };
+            Some(sided.branch([0, zero, 2].map(|arm| again(&arms[arm]))))
+        }
+        _ => (!node.has_switch()).then(|| node.clone()),
+    })
+}
+
+/// Has the sign of `switch` just to the left (`direction` 0) or right (1) of the point.
+fn sign_beside(switch: &Expr, var: Var, direction: usize) -> Expr {
+    if !switch.depends_on(var) {
+        return switch.clone();
+    }
+    let unknown = Expr::unknown(switch, &[1, direction], Range::closed(-1, 1));
+    let slope = switch.derivative_beside(var, &|inner| sign_beside(inner, var, direction));
+    let slope = if direction == 0 { -slope } else { slope };
+    switch.branch([(-1).into(), slope.branch([(-1).into(), unknown, 1.into()]), 1.into()])
+}

@@ -1,0 +1,160 @@
+//! An expression laid out for evaluation: each shared node once, with its numbers already enclosed.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Expr, Op, Var};
+use crate::arith::{Fast, Interval, Range, Rational, Real};
+
+/// A place on a tape.
+pub type Slot = usize;
+
+/// An end of a range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Low,
+    High,
+}
+
+/// An entry of a matrix: terms, each a coefficient and the numbers of its factors.
+pub(super) type Entry = Vec<(Rational, SmallVec<[usize; 4]>)>;
+
+pub(super) struct Instruction {
+    pub node: Expr,
+    pub args: SmallVec<[Slot; 4]>,
+    /// The node's own numbers, as doubles.
+    numbers: Vec<(f64, f64)>,
+    /// The value of a costly constant, once it has been enclosed in doubles.
+    pub constant: OnceLock<(f64, f64)>,
+    /// For a norm: its entries over the distinct factors in `args`, and its formula.
+    pub matrix: Option<(Vec<Entry>, Option<Slot>)>,
+    /// For a mean: what is integrated near each end.
+    ends: [OnceLock<Tape>; 2],
+}
+
+/// A compiled expression.
+pub struct Tape {
+    pub(super) instructions: Vec<Instruction>,
+    /// For each variable, the slots that depend on it. The first is the variable's own.
+    pub(super) dependents: FxHashMap<Var, Vec<Slot>>,
+}
+
+impl Instruction {
+    fn exact_numbers(node: &Expr) -> Vec<&Rational> {
+        match node.op() {
+            Op::Number(value) => vec![value],
+            Op::Sum(constant, weights) => weights.iter().chain([constant]).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Encloses `exact`, which is the node's number with this index.
+    #[inline]
+    pub fn number<R: Real>(&self, index: usize, exact: &Rational) -> Interval<R> {
+        if R::IS_DOUBLE { Interval::between(self.numbers[index].0, self.numbers[index].1) } else { R::enclose(exact) }
+    }
+}
+
+impl Tape {
+    pub fn new(expr: &Expr) -> Self {
+        let mut tape = Self { instructions: Vec::new(), dependents: FxHashMap::default() };
+        tape.place(expr, &mut FxHashMap::default());
+        tape
+    }
+
+    fn place(&mut self, node: &Expr, slots: &mut FxHashMap<Expr, Slot>) -> Slot {
+        if let Some(slot) = slots.get(node) {
+            return *slot;
+        }
+        let (args, matrix) = match node.op() {
+            Op::Norm(kind) => {
+                let (factors, entries) = entries_over_factors(node.args());
+                let formula = kind.formula(node.args()).map(|formula| self.place(&formula, slots));
+                (factors, Some((entries, formula)))
+            }
+            Op::Unknown(_) => (Vec::new(), None),
+            _ => (node.args().to_vec(), None),
+        };
+        let args = args.iter().map(|arg| self.place(arg, slots)).collect();
+        let doubles = Instruction::exact_numbers(node).into_iter().filter(|_| Fast::IS_DOUBLE).map(Fast::enclose);
+        let numbers = doubles.map(|value| (value.lo().to_f64(), value.hi().to_f64())).collect();
+        let slot = self.instructions.len();
+        node.free().iter().for_each(|var| self.dependents.entry(var).or_default().push(slot));
+        self.instructions.push(Instruction {
+            node: node.clone(),
+            args,
+            numbers,
+            constant: OnceLock::new(),
+            matrix,
+            ends: Default::default(),
+        });
+        slots.insert(node.clone(), slot);
+        slot
+    }
+
+    pub fn root(&self) -> Slot {
+        self.instructions.len() - 1
+    }
+
+    pub fn node(&self, slot: Slot) -> &Expr {
+        &self.instructions[slot].node
+    }
+
+    pub fn args(&self, slot: Slot) -> &[Slot] {
+        &self.instructions[slot].args
+    }
+
+    /// How deeply integrals are nested.
+    pub fn nesting(&self) -> usize {
+        let mut depths: Vec<usize> = Vec::new();
+        for instruction in &self.instructions {
+            let inside = instruction.args.iter().map(|arg| depths[*arg]).max().unwrap_or(0);
+            depths.push(inside + usize::from(matches!(instruction.node.op(), Op::Integral(_))));
+        }
+        depths[self.root()]
+    }
+
+    /// For the mean in this slot, a function of w whose integral up to infinity is the part near one end. The mean's
+    /// own variable stands for w.
+    ///
+    /// Lemma: the substitution is z = ±w at an infinite end, and z = end ∓ 1/w at a finite one. For a Poisson
+    /// variable it is k = ⌊w⌋, whose mass is at most exp(k − λ)·(λ/k)ᵏ because k! ≥ (k/e)ᵏ.
+    pub fn end(&self, slot: Slot, side: Side) -> &Self {
+        let node = self.node(slot);
+        self.instructions[slot].ends[side as usize].get_or_init(|| {
+            let outward = Expr::from(if side == Side::Low { -1 } else { 1 });
+            Self::new(&match (node.op(), node.args()) {
+                (Op::Integral(var), [limits @ .., body]) => match (&limits[side as usize], Expr::from(*var)) {
+                    (limit, w) if limit.is_infinite() => body.at(*var, &(outward * w)),
+                    (limit, w) => body.at(*var, &(limit - outward / &w)) / w.powi(2),
+                },
+                (Op::Poisson(var), [mean, body]) => {
+                    let share = |role| Expr::unknown(&(*var).into(), &[2, role], Range::closed(0, 1));
+                    let k = Expr::from(*var) - share(0);
+                    body.at(*var, &k) * share(1) * (&k * (Expr::one() + mean.log() - k.log()) - mean).exp()
+                }
+                _ => Expr::undefined(),
+            })
+        })
+    }
+}
+
+/// The distinct factors of the multiplied-out entries, and each entry as a sum of products of different ones.
+fn entries_over_factors(entries: &[Expr]) -> (Vec<Expr>, Vec<Entry>) {
+    let mut factors: Vec<Expr> = Vec::new();
+    let mut number = |(base, power): (Expr, Rational)| {
+        let factor = Expr::assemble(Rational::ONE, vec![(base, power)]);
+        factors.iter().position(|known| *known == factor).unwrap_or_else(|| {
+            factors.push(factor);
+            factors.len() - 1
+        })
+    };
+    let mut entry = |entry: &Expr| {
+        let terms = entry.expand().summands().iter().map(Expr::factors).collect::<Vec<_>>();
+        terms.into_iter().map(|(coefficient, own)| (coefficient, own.into_iter().map(&mut number).collect())).collect()
+    };
+    let entries = entries.iter().map(&mut entry).collect();
+    (factors, entries)
+}

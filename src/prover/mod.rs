@@ -1,0 +1,5 @@
+//! The library's entry point.
+
+mod outcome;
+
+pub use outcome::*;
