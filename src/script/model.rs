@@ -140,6 +140,8 @@ pub struct Model {
     pub data: Vec<Columns>,
     /// The names among the settings that the script has.
     pub settings_used: Vec<String>,
+    /// Each constant, function, norm and start statement as typed, on one line. A set constant has its new value.
+    pub definitions: Vec<String>,
 }
 
 impl Model {

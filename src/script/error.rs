@@ -1,0 +1,50 @@
+//! What is wrong with a script, where, and what to write.
+
+use super::Span;
+
+pub(super) type Result<T> = std::result::Result<T, ScriptError>;
+
+/// Why a script cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct ScriptError {
+    pub message: String,
+    pub span: Option<Span>,
+    pub help: Option<String>,
+}
+
+impl ScriptError {
+    pub(super) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), span: None, help: None }
+    }
+
+    pub(super) fn at(span: &Span, message: impl Into<String>) -> Self {
+        Self { span: Some(span.clone()), ..Self::new(message) }
+    }
+
+    pub(super) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Puts the candidate that is nearest to a misspelt word in place of the help, if one is near.
+    pub(super) fn suggest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        let (word, reach) = (word.to_lowercase(), word.chars().count().min(9) / 3);
+        let comparable = candidates.into_iter().filter(|candidate| candidate.len().max(word.len()) <= 64);
+        let distances = comparable.map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate));
+        match distances.min() {
+            Some((distance, nearest)) if distance <= reach => self.help(format!("did you mean `{nearest}`?")),
+            _ => self,
+        }
+    }
+
+    /// The line of the script that the error is on, counted from 1.
+    pub fn line(&self, text: &str) -> Option<usize> {
+        let start = self.span.as_ref()?.start;
+        Some(1 + text.bytes().take(start).filter(|byte| *byte == b'\n').count())
+    }
+}
+
+/// "1 state", "2 states".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
