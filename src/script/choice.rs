@@ -91,7 +91,8 @@ impl Reader<'_> {
 
     /// Pays for a branch on `switch`. That takes products and other branches apart, at a cost that can be exponential.
     pub fn as_switch<'e>(&mut self, switch: &'e Expr, span: &Span) -> Result<&'e Expr> {
-        self.spend_on_cases(switch, 8, span).map(|()| switch)
+        let help = "its sign falls into too many cases: write it with fewer factors, or fewer `if`s inside one another";
+        self.spend_on_cases(switch, 8, span).map(|()| switch).map_err(|error| error.help(help))
     }
 
     fn spend_on_cases(&mut self, switch: &Expr, mut cases: u64, span: &Span) -> Result<()> {
@@ -99,8 +100,10 @@ impl Reader<'_> {
         if switch.is_evidently_positive() {
             return Ok(());
         }
-        for (base, power) in switch.factors().1 {
-            self.spend(cases, span)?;
+        let factors = switch.factors().1;
+        let count = factors.len() as u64;
+        for (base, power) in factors {
+            self.spend(cases * count, span)?;
             if matches!(base.op(), Op::Branch | Op::Abs) {
                 base.args().iter().try_for_each(|arg| self.spend_on_cases(arg, cases, span))?;
             }

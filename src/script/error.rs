@@ -31,7 +31,7 @@ impl ScriptError {
         let (word, reach) = (word.to_lowercase(), word.chars().count().min(9) / 3);
         let comparable = candidates.into_iter().filter(|candidate| candidate.len().max(word.len()) <= 64);
         let distances = comparable.map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate));
-        match distances.min() {
+        match distances.min_by_key(|(distance, _)| *distance) {
             Some((distance, nearest)) if distance <= reach => self.help(format!("did you mean `{nearest}`?")),
             _ => self,
         }

@@ -1,7 +1,9 @@
 //! How large a script may be. Past these limits it is refused.
 
 /// The bytes of a script.
-pub const SCRIPT_BYTES: usize = 8 << 20;
+pub const SCRIPT_BYTES: usize = 4 << 20;
+/// The bits of all the numbers written in a script.
+pub const LITERAL_BITS: u64 = 1 << 26;
 /// Brackets and `if`s inside one another.
 pub const NESTING: usize = 200;
 /// The powers in a tower such as `a^b^c`.

@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
             }
             _ => {
                 let declared = self.names.keys().copied().filter(|name| self.find(name, scope).is_some());
-                let known = declared.chain(scope.locals.keys().copied()).chain(PI);
+                let known = declared.chain(scope.locals.keys().copied()).sorted().chain(PI);
                 error
                     .help("a name is declared above its first use, and a function cannot call itself")
                     .suggest(name, known.chain(BUILTINS.iter().map(|builtin| builtin.name)))

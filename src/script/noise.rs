@@ -32,6 +32,9 @@ impl<'a> Reader<'a> {
                     .help("give each noise a statement of its own"));
             }
         };
+        if let Law::Finite(table) = &law {
+            self.spend(table.weights().iter().map(|mass| mass.bits() / 16).sum(), span)?;
+        }
         for (name, value) in names.iter().zip(&values) {
             self.add_name(name, Meaning::Noise(value.clone()), scope)?;
         }

@@ -1,5 +1,7 @@
 //! Text to statements, by the grammar in `grammar/script.pest`.
 
+use std::cell::Cell;
+
 use itertools::Itertools;
 use pest::Parser;
 
@@ -16,8 +18,9 @@ struct Grammar;
 pub fn parse(text: &str) -> Result<Vec<Statement>> {
     layout::check_text(text)?;
     let code = layout::blanked(text);
+    let literal_bits = Cell::new(0);
     let statement = |(span, line): (Span, usize)| {
-        let kind = Node::parse(Rule::statement, &code, &span)?.statement()?;
+        let kind = Node::parse(Rule::statement, &code, &span, &literal_bits)?.statement()?;
         Ok(Statement { kind, line, text: layout::one_line(&code[span.clone()]), span })
     };
     layout::statements(text, &code)?.into_iter().map(statement).collect()
@@ -27,7 +30,7 @@ pub(super) fn parse_expression(text: &str) -> Result<Term> {
     layout::check_text(text)?;
     let code = layout::blanked(text);
     layout::check_nesting(&code)?;
-    Node::parse(Rule::lone_expression, &code, &(0..code.len()))?.term()
+    Node::parse(Rule::lone_expression, &code, &(0..code.len()), &Cell::new(0))?.term()
 }
 
 /// What a rule of the grammar matched.
@@ -36,14 +39,16 @@ pub(super) struct Node<'a> {
     pair: pest::iterators::Pair<'a, Rule>,
     /// Where in the script the statement starts.
     offset: usize,
+    /// The size of the script's numbers so far: a few characters can write a huge one.
+    pub literal_bits: &'a Cell<u64>,
 }
 
 impl<'a> Node<'a> {
-    fn parse(rule: Rule, code: &'a str, span: &Span) -> Result<Self> {
+    fn parse(rule: Rule, code: &'a str, span: &Span, literal_bits: &'a Cell<u64>) -> Result<Self> {
         let mut pairs =
             Grammar::parse(rule, &code[span.clone()]).map_err(|error| syntax_error::explain(&error, code, span))?;
         let pair = pairs.next().ok_or_else(|| ScriptError::at(span, "there is nothing to read"))?;
-        Ok(Self { pair, offset: span.start })
+        Ok(Self { pair, offset: span.start, literal_bits })
     }
 
     pub(super) fn rule(&self) -> Rule {
@@ -85,7 +90,7 @@ impl<'a> Node<'a> {
             close_square,
         ];
         let pairs = self.pair.clone().into_inner().filter(|pair| !FIXED.contains(&pair.as_rule()));
-        pairs.map(|pair| Self { pair, offset: self.offset }).collect()
+        pairs.map(|pair| Self { pair, ..*self }).collect()
     }
 
     /// For a shape that the grammar does not produce.

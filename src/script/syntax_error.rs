@@ -53,7 +53,9 @@ pub(super) fn explain(error: &Error<Rule>, code: &str, statement: &Span) -> Scri
         .help(format!("a statement is a definition with `=`, or starts with one of {}", STATEMENTS.join(", ")))
         .suggest(first, STATEMENTS);
     }
-    let wanted = expected.iter().filter_map(|rule| describe(*rule)).unique().join(" or ");
+    let is_implied = |rule: &Rule| *rule == Rule::name && expected.contains(&Rule::number);
+    let wanted =
+        expected.iter().filter(|rule| !is_implied(rule)).filter_map(|rule| describe(*rule)).unique().join(" or ");
     let wanted = if wanted.is_empty() { "the end of the statement" } else { &wanted };
     let shown = if found.is_empty() { "the end of the statement".into() } else { format!("`{found}`") };
     let error = ScriptError::at(&span, format!("expected {wanted}, found {shown}"));

@@ -43,10 +43,15 @@ impl Node<'_> {
     }
 
     fn number(&self) -> Result<Rational> {
-        Rational::parse(&self.text().replace('−', "-")).ok_or_else(|| {
+        let value = Rational::parse(&self.text().replace('−', "-")).ok_or_else(|| {
             ScriptError::at(&self.span(), "this number is too long to hold exactly")
                 .help("a number has at most 20,000 digits, and an exponent of at most 20,000")
-        })
+        })?;
+        self.literal_bits.update(|bits| bits + value.bits());
+        if self.literal_bits.get() > limits::LITERAL_BITS {
+            return Err(ScriptError::at(&self.span(), "the script's numbers are together too long to hold exactly"));
+        }
+        Ok(value)
     }
 }
 
