@@ -26,6 +26,9 @@ pub fn read_columns(directory: &Path, file: &str, names: &[String]) -> Result<Ve
 pub fn parse_columns(text: &str, names: &[String]) -> Result<Vec<Vec<Rational>>, String> {
     let (delimiter, index, header) = find_header(text, names)?;
     let places: Vec<_> = names.iter().map(|name| place_of(name, &header)).try_collect()?;
+    if let Some(place) = places.iter().duplicates().next() {
+        return Err(format!("two names select the column `{}`", title(&header[*place])));
+    }
     let body = || records(text, delimiter).skip(index + 1);
     let mut marks = Marks::default();
     body().for_each(|record| record.iter().for_each(|cell| marks.observe(cell.trim())));
@@ -36,6 +39,10 @@ pub fn parse_columns(text: &str, names: &[String]) -> Result<Vec<Vec<Rational>>,
         if width(&record) > header.len() {
             let (cells, columns) = (width(&record), header.len());
             return Err(format!("row {} has {cells} cells, and the header has {columns}", line()));
+        }
+        let is_row = |line: &str| line.matches(char::from(delimiter)).count() + 1 >= header.len();
+        if record.iter().any(|cell| cell.trim().lines().skip(1).any(is_row)) {
+            return Err(format!("row {} has a `\"` that takes in the rows below it", line()));
         }
         let cell = |(place, name): (&usize, &String)| {
             let value = marks.read(record.get(*place).unwrap_or_default().trim(), has_semicolons);
