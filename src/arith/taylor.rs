@@ -260,7 +260,7 @@ impl<R: Real> Taylor<R> {
 
     /// Encloses a function that equals one of the two at each point: it is within half their gap of their mean.
     pub fn either(&self, other: &Self, basis: &Basis) -> Self {
-        let (range, half) = (self.range.hull(&other.range), Interval::between(0.5, 0.5));
+        let (range, half) = (self.bound(basis).hull(&other.bound(basis)), Interval::between(0.5, 0.5));
         if self.polynomial.is_empty() && other.polynomial.is_empty() {
             return range.into();
         }

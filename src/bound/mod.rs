@@ -2,6 +2,7 @@
 //!
 //! The theorems and lemmas named here are those of `docs/theorems.md`.
 
+mod conclusion;
 mod distance;
 mod exponent;
 mod rate;
@@ -11,6 +12,7 @@ mod tests;
 use num_rational::BigRational;
 
 use crate::arith::Rational;
+pub use conclusion::Theorem;
 pub use distance::Distance;
 pub(crate) use distance::log;
 pub use rate::Rate;

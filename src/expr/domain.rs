@@ -16,7 +16,7 @@ impl Expr {
 
     /// Is positive where the node's own operation is undefined, given that its arguments are defined. With `smooth`,
     /// also where it is a root of 0.
-    fn faults(&self, smooth: bool) -> Vec<Self> {
+    pub(super) fn faults(&self, smooth: bool) -> Vec<Self> {
         match (self.op(), self.args()) {
             (Op::Undefined, _) => vec![Self::one()],
             (Op::Apply(Function::Log | Function::Gamma), [inner]) => vec![inner.unless_positive()],
@@ -36,8 +36,8 @@ impl Expr {
         }
     }
 
-    /// Is positive wherever a piece of the formula is undefined, on the closure of the set where it is taken. A lone
-    /// expression for all the faults, by induction: where it is not positive, the innermost operations are defined.
+    /// Expressions that are positive where a piece of the formula is undefined, on the closure of the set where it is
+    /// taken. Each is defined where those before it are not positive.
     pub fn irregularities(&self) -> Vec<Self> {
         fn visit(node: &Expr, done: &mut rustc_hash::FxHashMap<Expr, Vec<Expr>>) -> Vec<Expr> {
             if let Some(known) = done.get(node) {

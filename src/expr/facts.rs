@@ -121,9 +121,42 @@ impl Facts {
         }
     }
 
+    /// Lemma: a continuous function of one variable whose slope keeps one strict sign lies between its values at the
+    /// ends, and does not reach the value at an open end.
+    fn range_by_ends(&self, expr: &Expr) -> Option<Range> {
+        let var = itertools::Itertools::exactly_one(expr.free().iter()).ok()?;
+        let span = Some(self.range(&var.into())).filter(|span| span.is_bounded() && span.as_point().is_none())?;
+        if expr.terms().1.len() < 2 || expr.has_switch() || expr.has_mean() {
+            return None;
+        }
+        let (closed, slope) = (Self::new([(var, span.closure())]), expr.derivative(var));
+        let rises =
+            match Self::new([(var, Range::open(span.lower()?.clone(), span.upper()?.clone()))]).range(&slope).signs() {
+                [true, false, false] => false,
+                [false, false, true] => true,
+                _ => return None,
+            };
+        let is_smooth = expr
+            .nodes()
+            .iter()
+            .chain(&slope.nodes())
+            .flat_map(|node| node.faults(true))
+            .all(|fault| !closed.range(&fault).signs()[2]);
+        let (first, last) = if rises { (span.lo?, span.hi?) } else { (span.hi?, span.lo?) };
+        let value = |end: &crate::arith::End| closed.range(&expr.at(var, &(&end.at).into()));
+        let lo = value(&first).lo.map(|lo| crate::arith::End { at: lo.at, is_open: first.is_open });
+        let hi = value(&last).hi.map(|hi| crate::arith::End { at: hi.at, is_open: last.is_open });
+        Some(Range { lo, hi }).filter(|range| is_smooth && !range.meet(&self.range(expr)).is_empty())
+    }
+
     /// The signs that the expression may have: by its range, and by its order of growth in the large variables.
     pub fn signs(&self, expr: &Expr) -> Signs {
         let by_range = self.range(expr).signs();
+        let by_range = if by_range[1] {
+            self.range_by_ends(expr).map_or(by_range, |range| range.meet(&self.range(expr)).signs())
+        } else {
+            by_range
+        };
         if by_range.iter().filter(|may| **may).count() == 1 || expr.has_mean() {
             return by_range;
         }

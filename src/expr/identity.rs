@@ -1,6 +1,6 @@
 //! Recognising a formula that is 0, everywhere or on a seam.
 
-use super::{Expr, Op, Var};
+use super::{Expr, Facts, Op, Var};
 use crate::arith::{Function, Rational};
 
 impl Expr {
@@ -53,8 +53,8 @@ impl Expr {
         sum.is_zero()
     }
 
-    /// Formulas of which one has the value of `self`, at each point where `switch` is 0.
-    pub fn on_seam(&self, switch: &Self) -> Vec<Self> {
+    /// Formulas of which one has the value of `self`, at each point where `switch` is 0 and the facts hold.
+    pub fn on_seam(&self, switch: &Self, facts: &Facts) -> Vec<Self> {
         let is_linear = |var: &Var| {
             switch
                 .isolate(*var)
@@ -67,7 +67,12 @@ impl Expr {
         }
         let solved = vars.filter_map(|var| Some((var, switch.solutions(var)?))).next();
         match solved {
-            Some((var, values)) if !values.is_empty() => values.iter().map(|value| self.at(var, value)).collect(),
+            Some((var, values)) if !values.is_empty() => {
+                let is_possible = |value: &&Self| {
+                    !value.is_undefined() && !facts.range(value).meet(&facts.range(&var.into())).is_empty()
+                };
+                values.iter().filter(is_possible).map(|value| self.at(var, value)).collect()
+            }
             _ => vec![self.with_atom_solved(switch)],
         }
     }

@@ -28,7 +28,7 @@ pub use evaluate::{Evaluator, Integrator, NoIntegrals};
 pub use facts::Facts;
 pub use matrix_norm::NormKind;
 pub use node::{Expr, Op, Unknown};
-pub use slope::{Coordinate, Norm, local_slope};
+pub use slope::{Coordinate, Norm, jump_along, local_slope};
 pub use table::Table;
 pub use tape::{Side, Slot, Tape};
 pub use variable::{Var, Vars};

@@ -48,8 +48,8 @@ pub enum Op {
 /// Two unknowns are the same function only if they have the same origin and role.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Unknown {
-    pub origin: Expr,
-    pub role: Vec<usize>,
+    pub role: &'static str,
+    pub origin: Vec<Expr>,
     pub range: Range,
 }
 
@@ -295,9 +295,10 @@ impl Expr {
     }
 
     /// A function of the variables of `origin`, with values in `range`.
-    pub fn unknown(origin: &Self, role: &[usize], range: Range) -> Self {
-        let args = origin.free().iter().map(Self::from).collect();
-        Self::raw(Op::Unknown(Box::new(Unknown { origin: origin.clone(), role: role.to_vec(), range })), args)
+    pub fn unknown(role: &'static str, origin: &[Self], range: Range) -> Self {
+        let vars: Vars = origin.iter().flat_map(|part| part.free().iter()).collect();
+        let unknown = Unknown { role, origin: origin.to_vec(), range };
+        Self::raw(Op::Unknown(Box::new(unknown)), vars.iter().map(Self::from).collect())
     }
 
     /// The mean of this over those of the noises that it has.

@@ -62,7 +62,7 @@ pub fn local_slope(map: &[Expr], states: &[Coordinate], norm: &Norm, facts: &Fac
         let side = |switch: &Expr| match states.iter().any(|state| switch.depends_on(state.var)) {
             true => switch.branch([
                 (-1).into(),
-                Expr::unknown(&switch.hold().max(&context.hold().exp()), &[0], Range::closed(-1, 1)),
+                Expr::unknown("steepest", &[switch.clone(), context.clone()], Range::closed(-1, 1)),
                 1.into(),
             ]),
             false => switch.clone(),
@@ -85,15 +85,22 @@ pub fn local_slope(map: &[Expr], states: &[Coordinate], norm: &Norm, facts: &Fac
     facts.restrict(&slope)
 }
 
+/// Is positive where a formula jumps along a coordinate, inside the space, given that its pieces are continuous.
+pub fn jump_along(expr: &Expr, state: &Coordinate) -> Expr {
+    let x = Expr::from(state.var);
+    let room = [state.low.as_ref().map(|low| &x - low), state.high.as_ref().map(|high| high - &x)];
+    let jumps = room.into_iter().enumerate().map(|(direction, room)| {
+        let jump = (beside(expr, &|switch| sign_beside(switch, state.var, direction)) - expr).abs();
+        room.unwrap_or_else(Expr::one).if_positive(jump, Expr::zero())
+    });
+    jumps.sum()
+}
+
 /// The formula of the adjoining piece: each branch follows `side`, which is its switch unless that is 0.
 fn beside(expr: &Expr, side: &impl Fn(&Expr) -> Expr) -> Expr {
     expr.rewrite(&|node, again| match (node.op(), node.args()) {
         (Op::Branch, [switch, arms @ ..]) => {
-            let switch = again(switch);
-            let sided = side(&switch);
-            // A switch that stays 0 beside the point has arms that agree there, by continuity.
-            let zero = if sided == switch { 1 } else { 2 };
-            Some(sided.branch([0, zero, 2].map(|arm| again(&arms[arm]))))
+            Some(side(&again(switch)).branch(std::array::from_fn(|arm| again(&arms[arm]))))
         }
         _ => (!node.has_switch()).then(|| node.clone()),
     })
@@ -104,7 +111,7 @@ fn sign_beside(switch: &Expr, var: Var, direction: usize) -> Expr {
     if !switch.depends_on(var) {
         return switch.clone();
     }
-    let unknown = Expr::unknown(switch, &[1, direction], Range::closed(-1, 1));
+    let unknown = Expr::unknown("beside", &[switch.clone(), (direction as i64).into()], Range::closed(-1, 1));
     let slope = switch.derivative_beside(var, &|inner| sign_beside(inner, var, direction));
     let slope = if direction == 0 { -slope } else { slope };
     switch.branch([(-1).into(), slope.branch([(-1).into(), unknown, 1.into()]), 1.into()])

@@ -31,7 +31,7 @@ pub(super) struct Instruction {
     /// For a norm: its entries over the distinct factors in `args`, and its formula.
     pub matrix: Option<(Vec<Entry>, Option<Slot>)>,
     /// For a mean: what is integrated near each end.
-    ends: [OnceLock<Tape>; 2],
+    ends: [OnceLock<Tape>; 4],
 }
 
 /// A compiled expression.
@@ -116,28 +116,45 @@ impl Tape {
         depths[self.root()]
     }
 
-    /// For the mean in this slot, a function of w whose integral up to infinity is the part near one end. The mean's
-    /// own variable stands for w.
+    /// For the mean in this slot, the integrand towards an infinite end, as a function of w = |z|. The mean's own
+    /// variable stands for w.
     ///
-    /// Lemma: the substitution is z = ±w at an infinite end, and z = end ∓ 1/w at a finite one. For a Poisson
-    /// variable it is k = ⌊w⌋, whose mass is at most exp(k − λ)·(λ/k)ᵏ because k! ≥ (k/e)ᵏ.
-    pub fn end(&self, slot: Slot, side: Side) -> &Self {
+    /// Lemma: a sum over k is an integral over w with k = ⌊w⌋, and the Poisson mass is at most exp(k − λ)·(λ/k)ᵏ,
+    /// because k! ≥ (k/e)ᵏ.
+    pub fn far_end(&self, slot: Slot, side: Side) -> &Self {
         let node = self.node(slot);
         self.instructions[slot].ends[side as usize].get_or_init(|| {
-            let outward = Expr::from(if side == Side::Low { -1 } else { 1 });
             Self::new(&match (node.op(), node.args()) {
-                (Op::Integral(var), [limits @ .., body]) => match (&limits[side as usize], Expr::from(*var)) {
-                    (limit, w) if limit.is_infinite() => body.at(*var, &(outward * w)),
-                    (limit, w) => body.at(*var, &(limit - outward / &w)) / w.powi(2),
-                },
+                (Op::Integral(var), [.., body]) => body.at(*var, &(side.outward() * Expr::from(*var))),
                 (Op::Poisson(var), [mean, body]) => {
-                    let share = |role| Expr::unknown(&(*var).into(), &[2, role], Range::closed(0, 1));
-                    let k = Expr::from(*var) - share(0);
-                    body.at(*var, &k) * share(1) * (&k * (Expr::one() + mean.log() - k.log()) - mean).exp()
+                    let share = |role| Expr::unknown(role, &[(*var).into(), mean.clone()], Range::closed(0, 1));
+                    let k = Expr::from(*var) - share("fractional part");
+                    body.at(*var, &k) * share("mass") * (&k * (Expr::one() + mean.log() - k.log()) - mean).exp()
                 }
                 _ => Expr::undefined(),
             })
         })
+    }
+
+    /// For the integral in this slot, the integrand near a finite limit, after the substitution z = limit ± 1/w.
+    pub fn near_end(&self, slot: Slot, side: Side) -> &Self {
+        let node = self.node(slot);
+        self.instructions[slot].ends[2 + side as usize].get_or_init(|| {
+            Self::new(&match (node.op(), node.args()) {
+                (Op::Integral(var), [limits @ .., body]) if !limits[side as usize].depends_on(*var) => {
+                    let w = Expr::from(*var);
+                    body.at(*var, &(&limits[side as usize] - side.outward() / &w)) / w.powi(2)
+                }
+                _ => Expr::undefined(),
+            })
+        })
+    }
+}
+
+impl Side {
+    /// −1 or 1.
+    pub fn outward(self) -> Expr {
+        Expr::from(if self == Self::Low { -1 } else { 1 })
     }
 }
 

@@ -1,0 +1,271 @@
+//! Branch and bound, breadth first, so that what is found does not depend on the number of threads.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Budget;
+use super::measure::constants_step;
+use super::numbers::centre;
+use crate::arith::Rational;
+use crate::expr::{Expr, Var};
+use crate::kernel::{Cell, Cover, Form, Refuted, Statement, Step, Task, substitution};
+
+/// This many cells are worked on side by side.
+const ROUND: usize = 64;
+/// No cover is deeper than this.
+const MAX_DEPTH: usize = 300;
+/// Rewriting one node of an expression, in units of work.
+pub(super) const NODE_WORK: u64 = 300;
+
+/// A value for each of some variables.
+pub type Point = Vec<(Var, Rational)>;
+
+/// Why the search ended without a cover.
+#[derive(Debug)]
+pub enum Stop {
+    Refuted(Refuted),
+    Stuck(Box<Stuck>),
+}
+
+/// Where the search gave up.
+#[derive(Clone, Debug)]
+pub struct Stuck {
+    pub cause: Cause,
+    /// A point of the last cell, in the coordinates of the statement.
+    pub point: Point,
+    /// The coordinates that run off to infinity from there.
+    pub unbounded: Vec<Var>,
+    /// Bounds on the goal at the point, which has to be at most 0.
+    pub value: Option<(f64, f64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    TooClose,
+    /// The goal is positive, but that does not refute the claim.
+    Exceeds,
+    NotFinite,
+    Diverges,
+    Tail,
+    Budget,
+    Timeout,
+}
+
+/// A task, and what was learnt on the way to it.
+#[derive(Clone)]
+pub(super) struct Item {
+    pub task: Task,
+    pub depth: usize,
+    /// Splits since the goal last changed.
+    pub age: usize,
+    pub tolerance: f64,
+    pub form: Option<Form>,
+    /// How many cells in a row have had a centre of unknown sign.
+    pub unclear: usize,
+    /// How often each coordinate has been split.
+    pub splits: Vec<(Var, usize)>,
+    /// The points where a switch of the goal changes sign, once they have been looked for.
+    pub kinks: Option<Arc<Point>>,
+    /// The coordinates of the statement that have changed, in terms of the task's.
+    pub chart: Arc<Vec<(Var, Expr)>>,
+    /// The steps that will settle the tail, once it starts far enough out.
+    pub recipe: Option<Arc<Vec<Step>>>,
+    pub taken: Taken,
+}
+
+/// Steps that pay only once or twice on the way to a leaf.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Taken {
+    pub expansion: bool,
+    pub pointwise: bool,
+    pub cancel: bool,
+    pub monotone: usize,
+    pub charts: usize,
+    pub tail_quadrature: bool,
+}
+
+/// What to do with an item.
+pub(super) enum Move {
+    Done(Cover),
+    Step(Step, Vec<Item>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    pub budget: &'a Budget,
+    /// The statement against which a point that looks false is tried as a witness.
+    pub target: Option<&'a Statement>,
+    /// How many other searches wait for this one.
+    pub nesting: usize,
+}
+
+impl Item {
+    pub fn new(task: Task) -> Self {
+        let (splits, chart, taken) = Default::default();
+        Self {
+            task,
+            depth: 0,
+            age: 0,
+            tolerance: 1e-2,
+            form: None,
+            unclear: 0,
+            splits,
+            kinks: None,
+            chart,
+            recipe: None,
+            taken,
+        }
+    }
+
+    /// The items that a step leaves, if the kernel takes it.
+    pub fn after(&self, step: &Step, work: &mut u64) -> Option<Vec<Self>> {
+        let tasks = self.task.step(step, None);
+        let charts = if let Step::Chart(chart) = step { substitution(*chart, &self.task.cell)? } else { Vec::new() };
+        let rewrites =
+            if matches!(step, Step::Split { .. }) { 0 } else { tasks.as_ref().map_or(1, |tasks| tasks.len().max(1)) };
+        *work += if rewrites > 0 { NODE_WORK * (rewrites * self.task.goal.expr.nodes().len()) as u64 } else { 20 };
+        let child = |(index, task): (usize, Task)| {
+            let mut child = Self { task, depth: self.depth + 1, age: self.age + 1, ..self.clone() };
+            match step {
+                Step::Split { var, .. } => match child.splits.iter_mut().find(|(own, _)| own == var) {
+                    Some((_, count)) => *count += 1,
+                    None => child.splits.push((*var, 1)),
+                },
+                _ => (child.age, child.kinks, child.form) = (0, None, None),
+            }
+            if let Some((var, value, _)) = charts.get(index) {
+                let identity = (!self.chart.iter().any(|(own, _)| own == var)).then(|| (*var, Expr::from(*var)));
+                child.chart = Arc::new(
+                    self.chart.iter().cloned().chain(identity).map(|(own, old)| (own, old.at(*var, value))).collect(),
+                );
+            }
+            child
+        };
+        Some(tasks?.into_iter().enumerate().map(child).collect())
+    }
+
+    pub fn moving(&self, step: Step, work: &mut u64) -> Option<Move> {
+        self.after(&step, work).map(|items| Move::Step(step, items))
+    }
+
+    /// A point of the task's cell, in the coordinates of the statement.
+    pub fn original(&self, point: &Point) -> Point {
+        let values: Vec<_> = point.iter().map(|(var, at)| (*var, at.into())).collect();
+        let original = |(var, at): &(Var, Rational)| {
+            let value = self
+                .chart
+                .iter()
+                .find(|(own, _)| own == var)
+                .and_then(|(_, value)| value.substitute(&values).as_number().cloned());
+            (*var, value.unwrap_or(at.clone()))
+        };
+        point.iter().map(original).collect()
+    }
+
+    pub fn stuck(&self, cause: Cause, value: Option<(f64, f64)>) -> Stop {
+        let axes = self.task.cell.0.iter().filter(|axis| self.task.goal.expr.depends_on(axis.var));
+        let unbounded = axes.filter(|axis| !axis.range.is_bounded()).map(|axis| axis.var).collect();
+        Stop::Stuck(Box::new(Stuck { cause, point: self.original(&centre_of(&self.task.cell)), unbounded, value }))
+    }
+}
+
+pub(super) fn centre_of(cell: &Cell) -> Point {
+    cell.0.iter().map(|axis| (axis.var, centre(&axis.range))).collect()
+}
+
+impl Search<'_> {
+    /// Covers an item within `limit` units of work.
+    pub fn cover(&self, root: Item, limit: u64, work: &mut u64) -> Result<Cover, Stop> {
+        let mut tree: Vec<Result<Cover, (Step, std::ops::Range<usize>)>> = Vec::new();
+        let (mut queue, mut spent) = (VecDeque::from([root]), 0);
+        while let Some(first) = queue.front() {
+            if spent > limit {
+                return Err(first.stuck(Cause::Budget, None));
+            }
+            let round: Vec<_> = queue.drain(..queue.len().min(if self.nesting == 0 { ROUND } else { 8 })).collect();
+            let decide = |item: &Item| {
+                let mut work = 0;
+                (self.decide(item, &mut work), work)
+            };
+            let moves: Vec<_> =
+                if round.len() == 1 { vec![decide(&round[0])] } else { round.par_iter().map(decide).collect() };
+            let cost: u64 = moves.iter().map(|(_, work)| work).sum();
+            (spent, *work) = (spent + cost, *work + cost);
+            if self.nesting == 0 {
+                self.budget.spend(cost);
+            }
+            let (moves, mut stops): (Vec<_>, Vec<_>) =
+                itertools::Itertools::partition_result(moves.into_iter().map(|(next, _)| next));
+            if !stops.is_empty() {
+                return Err(
+                    stops.swap_remove(stops.iter().position(|stop| matches!(stop, Stop::Refuted(_))).unwrap_or(0))
+                );
+            }
+            // Items enter the tree in the order in which they were queued.
+            let mut next = tree.len() + moves.len() + queue.len();
+            for each in moves {
+                tree.push(match each {
+                    Move::Done(cover) => Ok(cover),
+                    Move::Step(step, items) => {
+                        next += items.len();
+                        let children = next - items.len()..next;
+                        queue.extend(items);
+                        Err((step, children))
+                    }
+                });
+            }
+        }
+        let mut built: VecDeque<Cover> = VecDeque::new();
+        while let Some(node) = tree.pop() {
+            let cover = node.unwrap_or_else(|(step, children)| Cover {
+                step,
+                children: built.split_off(built.len() - children.len()).into(),
+            });
+            built.push_front(cover);
+        }
+        Ok(built.pop_front().expect("the root is left"))
+    }
+
+    /// Takes a step only if what it leaves can be covered within `limit`. A witness ends the whole search.
+    pub fn attempt(&self, item: &Item, step: Step, limit: u64, work: &mut u64) -> Result<Option<Cover>, Stop> {
+        let Some(items) = (self.nesting < 6).then(|| item.after(&step, work)).flatten() else { return Ok(None) };
+        let inner = Search { nesting: self.nesting + 1, ..*self };
+        match items.into_iter().map(|item| inner.cover(Item { unclear: 0, ..item }, limit, work)).collect() {
+            Ok(children) => Ok(Some(Cover { step, children })),
+            Err(Stop::Stuck(_)) => Ok(None),
+            Err(refuted) => Err(refuted),
+        }
+    }
+
+    fn decide(&self, item: &Item, work: &mut u64) -> Result<Move, Stop> {
+        let task = &item.task;
+        if self.budget.is_overdue() {
+            return Err(item.stuck(Cause::Timeout, None));
+        }
+        if item.depth > MAX_DEPTH {
+            return Err(item.stuck(Cause::TooClose, None));
+        }
+        let is_bounded = task.cell.ranges_in(&task.goal.expr).iter().all(|(_, range)| range.is_bounded());
+        if item.age == 0 || !is_bounded {
+            let forms = if task.goal.expr.has_mean() || !is_bounded {
+                &[Form::Plain, Form::Solved][..]
+            } else {
+                &[Form::Plain]
+            };
+            if let Some(done) = forms.iter().find_map(|form| item.moving(Step::Exact(*form), work)) {
+                return Ok(done);
+            }
+        }
+        if let Some(next) =
+            (item.age == 0).then(|| constants_step(task, work)).flatten().and_then(|step| item.moving(step, work))
+        {
+            return Ok(next);
+        }
+        // Working out a mean can leave a goal that no longer depends on a coordinate.
+        let is_bounded =
+            is_bounded || task.cell.ranges_in(task.goal.form(Form::Solved)).iter().all(|(_, range)| range.is_bounded());
+        if is_bounded { self.on_box(item.clone(), work) } else { self.on_tail(item.clone(), work) }
+    }
+}

@@ -1,0 +1,177 @@
+//! Enclosures that are as sharp as a question needs.
+
+use super::explore::Point;
+use super::planner::Planner;
+use crate::arith::Range;
+use crate::expr::{Op, Tape};
+use crate::kernel::{Axis, Cell, Enclosure, Form, Method, Plan, Step, Task, constant_order, enclose};
+
+/// One evaluation refines its integrals until it has done this much work.
+const MAX_WORK: u64 = 20_000_000;
+/// Making an evaluator, in units of work.
+const OVERHEAD: u64 = 40;
+
+/// How finely to evaluate.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fineness {
+    pub tolerance: f64,
+    pub pieces: usize,
+    pub bits: Option<u32>,
+}
+
+impl Default for Fineness {
+    fn default() -> Self {
+        Self { tolerance: 1e-2, pieces: 300, bits: None }
+    }
+}
+
+/// An enclosure, and how to get it again.
+#[derive(Clone, Debug)]
+pub(super) struct Reading {
+    pub enclosure: Enclosure,
+    pub method: Method,
+    pub plan: Plan,
+    /// With the number of pieces that it took.
+    pub fineness: Fineness,
+    pub saw_divergence: bool,
+}
+
+impl Reading {
+    pub fn width(&self) -> f64 {
+        self.enclosure.range.1 - self.enclosure.range.0
+    }
+
+    pub fn has_one_sign(&self) -> bool {
+        self.enclosure.signs.iter().filter(|may| **may).count() == 1
+    }
+
+    /// Is it narrower than this share of its distance from 0?
+    pub fn is_within(&self, share: f64) -> bool {
+        let (lo, hi) = self.enclosure.range;
+        self.has_one_sign()
+            && (self.width() <= share * lo.abs().min(hi.abs())
+                || self.method.bits.is_some() && !self.width().is_normal()
+                || self.width() < 1e-320)
+    }
+
+    pub fn step(self, form: Form) -> Step {
+        Step::Enclose { form, method: self.method, plan: self.plan }
+    }
+}
+
+/// The order of Taylor models that pays on a cell.
+pub(super) fn order_for(tape: &Tape, cell: &Cell, fineness: Fineness) -> usize {
+    let ranges = cell.ranges_in(tape.node(tape.root()));
+    let own = ranges.iter().filter(|(_, range)| range.is_bounded() && range.as_point().is_none()).count();
+    let by_dimensions: &[usize] = match tape.nesting() {
+        0 => &[0, 6, 4, 3, 3, 2, 2, 2, 2, 2],
+        _ if fineness.tolerance < 1e-15 => &[0, 16, 10, 6, 4, 3],
+        _ if fineness.tolerance < 1e-7 => &[0, 10, 8, 6, 4, 3, 2],
+        _ => &[0, 6, 5, 4, 3, 3, 2],
+    };
+    by_dimensions.get(own + tape.nesting()).copied().unwrap_or(usize::from(own + tape.nesting() <= 64))
+}
+
+/// One evaluation. An order of `None` asks for orders of growth.
+pub(super) fn read(tape: &Tape, cell: &Cell, order: Option<usize>, fineness: Fineness, work: &mut u64) -> Reading {
+    let slowdown = fineness.bits.map_or(1, |bits| 20 + u64::from(bits) / 16);
+    let mut planner = Planner::new(fineness.tolerance, fineness.pieces, MAX_WORK / slowdown);
+    let method = Method { order, bits: fineness.bits };
+    let Some(enclosure) = enclose(tape, cell, method, &mut planner) else {
+        return read(tape, cell, Some(0), fineness, work);
+    };
+    *work += (enclosure.work + OVERHEAD) * slowdown;
+    let fineness = Fineness { pieces: planner.most_pieces, ..fineness };
+    Reading { enclosure, method, plan: planner.plan, fineness, saw_divergence: planner.saw_divergence }
+}
+
+/// Evaluates ever more finely, until the reading is good enough or stops improving. MPFR is used only if allowed.
+pub(super) fn sharpen(
+    tape: &Tape,
+    cell: &Cell,
+    tolerance: f64,
+    may_use_mpfr: bool,
+    is_enough: &dyn Fn(&Reading) -> bool,
+    work: &mut u64,
+) -> Reading {
+    let root = tape.node(tape.root());
+    let attempt =
+        |fineness: Fineness, work: &mut u64| read(tape, cell, Some(order_for(tape, cell, fineness)), fineness, work);
+    let mut fineness = Fineness { tolerance, ..Fineness::default() };
+    let mut best = attempt(fineness, work);
+    let mut stalls = 0;
+    while !is_enough(&best) && root.has_mean() && fineness.tolerance > 1e-14 && best.width().is_finite() && stalls < 2 {
+        let is_spent = best.enclosure.work > MAX_WORK || best.fineness.pieces >= fineness.pieces;
+        fineness.tolerance = (fineness.tolerance / [30.0, 30.0, 6.0, 3.0][tape.nesting().min(3)]).max(1e-14);
+        let next = if is_spent { break } else { attempt(fineness, work) };
+        stalls = if next.width() > 0.7 * best.width() { stalls + 1 } else { 0 };
+        best = if next.width() <= best.width() { next } else { best };
+    }
+    if is_enough(&best) || !may_use_mpfr || best.saw_divergence || tape.nesting() > 1 {
+        return best;
+    }
+    // More digits cannot narrow an unknown.
+    let is_blurred = best.width().is_finite()
+        && best.width() > 1e-7
+        && root.nodes().iter().any(|node| matches!(node.op(), Op::Unknown(_)));
+    let ladder: &[(u32, f64)] =
+        if root.has_mean() { &[(64, tolerance), (128, 1e-24)] } else { &[(128, 0.0), (512, 0.0), (8192, 0.0)] };
+    for &(bits, tolerance) in ladder.iter().filter(|_| !is_blurred) {
+        let next = attempt(Fineness { tolerance, bits: Some(bits), ..fineness }, work);
+        if is_enough(&next) {
+            return next;
+        }
+        let is_stalled = next.width() > 0.5 * best.width() && next.width() > 1e-300 || next.width().is_infinite();
+        if is_stalled && bits >= 128 || next.width().is_infinite() && root.has_mean() {
+            break;
+        }
+        best = if next.width() <= best.width() { next } else { best };
+    }
+    best
+}
+
+/// The cell of one point.
+pub(super) fn cell_at(point: &Point) -> Cell {
+    Cell(point.iter().map(|(var, at)| Axis::every(*var, Range::point(at.clone()))).collect())
+}
+
+/// The step that encloses the constant integrals of a task that has a variable, if there are any.
+pub(super) fn constants_step(task: &Task, work: &mut u64) -> Option<Step> {
+    let open = Some(&task.goal)
+        .filter(|goal| goal.expr.has_mean() && !goal.form(Form::Solved).is_constant())?
+        .open_constants();
+    let plan = |integral| {
+        let tape = Tape::new(integral);
+        let tolerance = [1e-11, 1e-11, 1e-4, 1e-2][tape.nesting().min(3)];
+        read(&tape, &Cell::default(), Some(constant_order(&tape)), Fineness { tolerance, ..Fineness::default() }, work)
+            .plan
+    };
+    (!open.is_empty()).then(|| Step::Constants(open.iter().map(plan).collect()))
+}
+
+/// The task with its constant integrals enclosed.
+pub(super) fn with_constants(task: Task, work: &mut u64) -> Task {
+    constants_step(&task, work).and_then(|step| task.step(&step, None)?.pop()).unwrap_or(task)
+}
+
+/// The same, for use outside a search.
+pub fn prepared(task: Task) -> Task {
+    with_constants(task, &mut 0)
+}
+
+/// A range around the goal at a point, narrower than `share` of its size if that can be had.
+pub fn measure_at(task: &Task, point: &Point, share: f64) -> Range {
+    let task = task.then(&task.goal.expr, cell_at(point));
+    if let Some(exact) = task.goal.form(Form::Solved).as_number() {
+        return Range::point(exact.clone());
+    }
+    sharpen(task.goal.tape(Form::Solved), &task.cell, 1e-4, true, &|reading| reading.is_within(share), &mut 0)
+        .enclosure
+        .exact_range()
+}
+
+/// Bounds on the goal over a bounded cell, from one evaluation.
+pub fn enclose_on(task: &Task, cell: &Cell) -> (f64, f64) {
+    let (tape, fineness) = (task.goal.tape(Form::Solved), Fineness { tolerance: 1e-6, pieces: 40, bits: None });
+    read(tape, cell, Some(order_for(tape, cell, fineness)), fineness, &mut 0).enclosure.range
+}

@@ -1,0 +1,25 @@
+//! Finds covers, constants and witnesses. Not trusted: whatever it proposes, the kernel decides.
+
+mod bounded;
+mod budget;
+mod discharge;
+mod equality;
+mod explore;
+mod lengths;
+mod measure;
+mod numbers;
+mod peak;
+mod planner;
+mod recipe;
+mod simulation;
+mod tail;
+mod witness;
+
+pub use budget::{Budget, Progress};
+pub use discharge::{Found, discharge, holds};
+pub use explore::{Cause, Point, Stop, Stuck};
+pub use lengths::touching_lengths;
+pub use measure::{enclose_on, measure_at, prepared};
+pub use numbers::shortest_between;
+pub use recipe::leading_term;
+pub use simulation::simulate;
