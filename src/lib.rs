@@ -34,6 +34,7 @@ pub mod input;
 pub mod kernel;
 pub mod law;
 pub mod prover;
+pub mod report;
 pub mod script;
 mod search;
 pub mod theory;
