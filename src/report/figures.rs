@@ -26,14 +26,15 @@ pub fn figures(verification: &Verification) -> Vec<Figure> {
     let claims = verification.model.claims.iter().enumerate();
     let rates = claims
         .filter(|(_, claim)| !matches!(claim.assertion, Assertion::Distance { .. } | Assertion::Inequality { .. }));
+    let middle = if verification.model.parameters.is_empty() { "" } else { " Each parameter is in mid-range." };
     let profiles = rates.filter_map(|(index, claim)| Some((claim, prover::margin_profile(verification, index)?)));
     for (position, (claim, profile)) in profiles.enumerate() {
         if position == 0 || matches!(verification.model.v, Some(Weight::Auto)) {
-            add(weight(&profile), "The weight V.");
+            add(weight(&profile), &format!("The weight V.{middle}"));
         }
         let caption = format!(
             "The certified margin of {}: on each cell, a lower bound on the slack in the drift condition, as a share \
-             of V. The proof shows that it is at least 0 on the whole state space, beyond the plot too.",
+             of V. The proof shows that it is at least 0 on the whole state space, beyond the plot too.{middle}",
             claim.text
         );
         add(margin(&profile), &caption);
@@ -45,7 +46,7 @@ pub fn figures(verification: &Verification) -> Vec<Figure> {
         add(
             prover::simulate_coupling(&verification.model, horizon.min(MAX_SIMULATED_STEPS) as usize)
                 .and_then(coupling),
-            "Simulated, not certified: the mean distance between two copies of the chain that share their noise.",
+            "Simulated, not certified: the mean distance between the chain and a long-running copy with the same noise.",
         );
     }
     figures
@@ -111,6 +112,9 @@ fn decay(bounds: &[Bound], horizon: u64) -> Option<String> {
 }
 
 fn coupling(distances: Vec<f64>) -> Option<String> {
-    let points = distances.iter().enumerate().map(|(n, distance)| (n as f64, distance.log10())).collect_vec();
+    // Below this, the rounding of doubles is all that would be seen.
+    let least = distances.first()? * 1e-12;
+    let seen = (1..).zip(distances).take_while(|(_, distance)| *distance > least);
+    let points = seen.map(|(n, distance)| (f64::from(n), distance.log10())).collect_vec();
     plot::curve([Axis::Linear("n"), Axis::Logarithmic("mean distance (not certified)")], &points, SIMULATED, false)
 }

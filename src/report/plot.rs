@@ -37,8 +37,13 @@ impl Axis<'_> {
         name
     }
 
-    fn label(self, value: f64) -> String {
+    fn label(self, value: f64, range: &Range<f64>) -> String {
+        // Ticks are computed in doubles, so one may miss 0 or a whole number by a little.
+        let span = range.end - range.start;
+        let is_near = |mark: f64| (value - mark).abs() < span * 1e-9;
         match self {
+            Self::Linear(_) if is_near(0.0) => "0".into(),
+            Self::Logarithmic(_) if span >= 2.0 && !is_near(value.round()) => String::new(),
             Self::Linear(_) => short(value),
             Self::Logarithmic(_) if value.abs() < 300.0 => short(10f64.powf(value)),
             Self::Logarithmic(_) => format!("1e{value:.0}"),
@@ -48,11 +53,7 @@ impl Axis<'_> {
 
 fn short(value: f64) -> String {
     let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
-    match rounded.abs() {
-        0.0 => "0".into(),
-        1e-3..1e6 => rounded.to_string(),
-        _ => format!("{rounded:e}"),
-    }
+    if (1e-3..1e5).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:e}") }
 }
 
 /// A range around the values that is wide enough to be divided, if they are of a size to be drawn.
@@ -99,7 +100,7 @@ pub fn heat_map(axes: [Axis; 2], value: Axis, tiles: &[Tile]) -> Option<String> 
         let mut frame = ChartBuilder::on(&legend);
         frame.margin_top(14 * PIXEL).margin_bottom(60 * PIXEL).right_y_label_area_size(90 * PIXEL);
         let mut scale = frame.build_cartesian_2d(0.0..1.0, values.clone())?;
-        let label = |at: &f64| value.label(*at);
+        let label = |at: &f64| value.label(*at, &values);
         let mut mesh = scale.configure_mesh();
         mesh.disable_mesh().set_all_tick_mark_size(4 * PIXEL);
         mesh.y_labels(6).y_label_formatter(&label).y_desc(value.name()).label_style(FONT).draw()?;
@@ -112,7 +113,7 @@ pub fn heat_map(axes: [Axis; 2], value: Axis, tiles: &[Tile]) -> Option<String> 
 fn chart<'a, 'b>(area: &'a Area<'b>, [x, y]: [Axis; 2], [across, up]: [Range<f64>; 2]) -> Drawn<Chart<'a, 'b>> {
     let mut frame = ChartBuilder::on(area);
     frame.margin(14 * PIXEL).margin_right(24 * PIXEL).x_label_area_size(46 * PIXEL).y_label_area_size(80 * PIXEL);
-    let mut chart = frame.build_cartesian_2d(across, up)?;
+    let mut chart = frame.build_cartesian_2d(across.clone(), up.clone())?;
     chart
         .configure_mesh()
         .max_light_lines(0)
@@ -124,8 +125,8 @@ fn chart<'a, 'b>(area: &'a Area<'b>, [x, y]: [Axis; 2], [across, up]: [Range<f64
         .y_labels(8)
         .x_desc(x.name())
         .y_desc(y.name())
-        .x_label_formatter(&|at| x.label(*at))
-        .y_label_formatter(&|at| y.label(*at))
+        .x_label_formatter(&|at| x.label(*at, &across))
+        .y_label_formatter(&|at| y.label(*at, &up))
         .draw()?;
     Ok(chart)
 }
