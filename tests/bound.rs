@@ -5,9 +5,7 @@ use driftproof::prover::{self, Options, Script};
 use driftproof::report::proved_bounds;
 
 fn bound_of(text: &str) -> Bound {
-    let script = Script { text: text.into(), directory: ".".into() };
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(prover::STACK_BYTES).build().unwrap();
-    let (verification, _) = pool.install(|| prover::verify(&script, &Options::default())).unwrap();
+    let (verification, _) = prover::verify(&Script::new(text), &Options::default()).unwrap();
     proved_bounds(&verification.outcomes).pop().unwrap_or_else(|| panic!("{:?}", verification.outcomes))
 }
 

@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use driftproof::prover::Progress;
 use driftproof::report::printable;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -11,11 +12,8 @@ const QUIET: Duration = Duration::from_millis(500);
 const TICKS: u64 = 1000;
 const LAYOUT: &str = "{elapsed:>3} [{bar:24}] {percent:>3}% of the budget  {wide_msg}";
 
-/// Takes what is being proved, and the share of the budget that is used.
-type Listener = Arc<dyn Fn(&str, f64) + Send + Sync>;
-
 /// The bar appears once the work has lasted a while, and is cleared when the listener is dropped.
-pub fn listener(file: String) -> Option<Listener> {
+pub fn listener(file: String) -> Option<Progress> {
     let (started, bar) = (Instant::now(), OnceLock::new());
     let listen = move |task: &str, used: f64| {
         if started.elapsed() >= QUIET {
@@ -24,7 +22,7 @@ pub fn listener(file: String) -> Option<Listener> {
             bar.set_position((used * TICKS as f64) as u64);
         }
     };
-    std::io::stderr().is_terminal().then(|| Arc::new(listen) as Listener)
+    std::io::stderr().is_terminal().then(|| Arc::new(listen) as Progress)
 }
 
 fn new_bar(started: Instant) -> ProgressBar {

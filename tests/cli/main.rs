@@ -33,7 +33,6 @@ const FALSE: &str = "state x in [0, 1]\nprove x <= 1/2\n";
 struct Project(TempDir);
 
 struct Run {
-    status: i32,
     out: String,
     err: String,
 }
@@ -64,9 +63,8 @@ impl Project {
         let mut command = Command::new(env!("CARGO_BIN_EXE_driftproof"));
         let output = command.current_dir(&self.0).args(line.split(' ')).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        let run = Run { status: output.status.code().unwrap(), out, err };
-        assert_eq!(run.status, status, "{line}\n{}{}", run.out, run.err);
-        run
+        assert_eq!(output.status.code(), Some(status), "{line}\n{out}{err}");
+        Run { out, err }
     }
 }
 

@@ -24,7 +24,7 @@ fn the_status_is_the_first_of_2_1_3_0() {
 #[test]
 fn a_refuted_drift_blames_the_weight_alone() {
     let project = Project::with(&[("a.drift", HALVING)]);
-    project.run("verify a.drift --set a=3/4", 1).says(&["witness", "nothing against the chain"]);
+    project.run("verify a.drift --set a=3/4", 1).says(&["is false at x = ", "nothing against the chain"]);
     let objects = project.run("verify a.drift --set a=3/4 --json", 1).objects();
     assert!(objects[0]["obligation"] == "drift" && objects[0]["witness"]["x"].is_string());
 }

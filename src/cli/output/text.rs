@@ -118,12 +118,7 @@ fn proof_rows(proof: &Proof) -> Vec<Row> {
 
 fn failure_rows(failure: &Failure, status: Status, is_rate: bool) -> Vec<Row> {
     let mut rows = vec![("reason", failure.reason.clone()), ("obligation", failure.obligation.into())];
-    if !failure.witness.is_empty() {
-        let value = |(name, value): &(String, String)| {
-            format!("{name} {} {value}", if value.starts_with(['[', '(']) { "in" } else { "=" })
-        };
-        rows.push(("witness", failure.witness.iter().map(value).join(", ")));
-    }
+
     match status {
         Status::Invalid => {
             rows.push(("note", "The certificate does not hold. The claim itself may still be true.".into()))
@@ -136,7 +131,7 @@ fn failure_rows(failure: &Failure, status: Status, is_rate: bool) -> Vec<Row> {
         }
         _ => {}
     }
-    rows.extend(failure.advice.iter().map(|advice| ("try", advice.clone())));
+    rows.extend(failure.advice.iter().map(|advice| ("help", advice.clone())));
     rows
 }
 
