@@ -1,5 +1,6 @@
 //! Doubles: interval operations from inari, correctly rounded functions from core-math.
 
+use super::directed::{add_up, mul_up, recip_up};
 use super::real::Primitive;
 use super::{Big, Interval, Rational, Real};
 
@@ -12,14 +13,22 @@ fn wrap(value: inari::Interval) -> Interval<f64> {
     Interval::new(value.inf(), value.sup())
 }
 
+/// The ends that directed rounding gave, unless it gave up.
+#[inline]
+fn or_inari((lo, hi): (f64, f64), general: impl FnOnce() -> inari::Interval) -> Interval<f64> {
+    if lo <= hi { Interval::new(lo, hi) } else { wrap(general()) }
+}
+
 impl Real for f64 {
     const NAME: &'static str = "inari doubles, with MPFR beyond them";
     const IS_DOUBLE: bool = true;
 
+    #[inline]
     fn exact(value: f64) -> Self {
         value
     }
 
+    #[inline]
     fn to_f64(&self) -> f64 {
         *self
     }
@@ -28,38 +37,47 @@ impl Real for f64 {
         Rational::from_f64(*self)
     }
 
+    #[inline]
     fn is_finite(&self) -> bool {
         f64::is_finite(*self)
     }
 
+    #[inline]
     fn is_zero(&self) -> bool {
         *self == 0.0
     }
 
+    #[inline]
     fn neg(&self) -> Self {
         -self
     }
 
+    #[inline]
     fn abs(&self) -> Self {
         f64::abs(*self)
     }
 
+    #[inline]
     fn add(&self, other: &Self) -> Self {
         self + other
     }
 
+    #[inline]
     fn sub(&self, other: &Self) -> Self {
         self - other
     }
 
+    #[inline]
     fn mul(&self, other: &Self) -> Self {
         self * other
     }
 
+    #[inline]
     fn roundoff() -> Self {
         f64::EPSILON / 2.0
     }
 
+    #[inline]
     fn tiny() -> Self {
         1e-300
     }
@@ -77,16 +95,31 @@ impl Real for f64 {
         wrap(inari::Interval::PI)
     }
 
+    #[inline]
     fn add_outward(left: &Interval<Self>, right: &Interval<Self>) -> Interval<Self> {
-        wrap(unwrap(left) + unwrap(right))
+        let ends = (-add_up(-left.lo(), -right.lo()), add_up(*left.hi(), *right.hi()));
+        or_inari(ends, || unwrap(left) + unwrap(right))
     }
 
+    /// The largest product is that of the upper ends or of the lower ones, unless the intervals lie on opposite sides
+    /// of 0. The smallest is minus the largest with one factor negated.
+    #[inline]
     fn mul_outward(left: &Interval<Self>, right: &Interval<Self>) -> Interval<Self> {
-        wrap(unwrap(left) * unwrap(right))
+        let (a, b, c, d) = (*left.lo(), *left.hi(), *right.lo(), *right.hi());
+        let largest = |c: f64, d: f64| match (a >= 0.0, b <= 0.0) {
+            (true, _) => mul_up(if d >= 0.0 { b } else { a }, d),
+            (_, true) => mul_up(if c <= 0.0 { a } else { b }, c),
+            _ => {
+                let (low, high) = (mul_up(a, c), mul_up(b, d));
+                if low.is_nan() || low > high { low } else { high }
+            }
+        };
+        or_inari((-largest(-d, -c), largest(c, d)), || unwrap(left) * unwrap(right))
     }
 
+    #[inline]
     fn recip_outward(value: &Interval<Self>) -> Interval<Self> {
-        wrap(unwrap(value).recip())
+        or_inari((-recip_up(-value.hi()), recip_up(*value.lo())), || unwrap(value).recip())
     }
 
     /// A correctly rounded value is within one step of the true one.

@@ -6,6 +6,8 @@
 
 mod big;
 #[cfg(any(target_arch = "aarch64", all(target_feature = "avx", target_feature = "fma")))]
+mod directed;
+#[cfg(any(target_arch = "aarch64", all(target_feature = "avx", target_feature = "fma")))]
 mod double;
 mod function;
 mod growth;
