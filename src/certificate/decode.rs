@@ -60,6 +60,7 @@ fn step(input: &str) -> IResult<&str, Step> {
         preceded(char('Q'), pair()).map(|(first, second)| Step::Chart(Chart::Ratio(first, second))),
         preceded(char('D'), pair()).map(|(first, second)| Step::Chart(Chart::Excess(first, second))),
         value(Step::Phases, char('O')),
+        value(Step::Rescale, char('H')),
         preceded(char('L'), linearisation).map(|(var, order, moment, reach, power)| {
             Step::Linearise(Linearisation { var, order, moment, reach, power })
         }),

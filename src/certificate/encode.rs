@@ -53,6 +53,7 @@ impl Display for Step {
             Self::Chart(Chart::Invert(var, end)) => write!(out, "I{}{}", var.0, side(*end)),
             Self::Chart(Chart::Ratio(first, second)) => write!(out, "Q{},{}", first.0, second.0),
             Self::Chart(Chart::Excess(first, second)) => write!(out, "D{},{}", first.0, second.0),
+            Self::Rescale => write!(out, "H"),
             Self::Phases => write!(out, "O"),
             Self::Linearise(choice) => {
                 write!(out, "L{},{},{},{},{}", choice.var.0, choice.order, choice.moment, choice.reach, choice.power)

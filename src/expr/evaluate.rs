@@ -33,6 +33,8 @@ pub struct Evaluator<'t, A: Algebra> {
     pub depth: usize,
     /// Operations done, weighted by their cost.
     pub work: u64,
+    /// On a box that is unbounded, the ranges of the first bindings.
+    ranges: Vec<(Var, Range)>,
     bindings: Vec<(Var, A::Value)>,
     results: Vec<Option<A::Value>>,
 }
@@ -49,7 +51,11 @@ impl<'t, R: Real> Evaluator<'t, OnBox<R>> {
             Some(dimension) => (*var, Taylor::coordinate(basis, dimension, range.enclose())),
             None => (*var, range.enclose().into()),
         });
-        Some(Self::new(tape, OnBox { basis, dimensions, arithmetic: PhantomData }, bindings.collect()))
+        let unbounded = if ranges.iter().all(|(_, range)| range.is_bounded()) { &[] } else { ranges };
+        Some(Self {
+            ranges: unbounded.to_vec(),
+            ..Self::new(tape, OnBox { basis, dimensions, arithmetic: PhantomData }, bindings.collect())
+        })
     }
 }
 
@@ -72,7 +78,15 @@ impl<'t, R: Real> Evaluator<'t, AtInfinity<R>> {
 
 impl<'t, A: Algebra> Evaluator<'t, A> {
     fn new(tape: &'t Tape, algebra: A, bindings: Vec<(Var, A::Value)>) -> Self {
-        Self { tape, algebra, depth: 0, work: 0, bindings, results: vec![None; tape.instructions.len()] }
+        Self {
+            tape,
+            algebra,
+            depth: 0,
+            work: 0,
+            ranges: Vec::new(),
+            bindings,
+            results: vec![None; tape.instructions.len()],
+        }
     }
 
     /// An evaluator with the same variables, and `var` as one more large variable, which is at least `from`.
@@ -195,13 +209,31 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
             }
             _ => {}
         }
-        let formula = instruction.matrix.as_ref().and_then(|(_, formula)| *formula);
-        let needed = || args.iter().chain(&formula);
+        let needed = || args.iter().chain(&instruction.companion);
         // A sum over rows may forget results as it binds its variables, but each is found again before it is used.
         while let Some(missing) = needed().position(|arg| self.results[*arg].is_none()) {
             needed().skip(missing).for_each(|arg| self.ensure(*arg, integrator));
         }
-        self.combine(slot)
+        let value = self.combine(slot);
+        if *instruction.node.op() == Op::Hold && !self.algebra.is_finite(&value) {
+            self.by_growth(slot, value)
+        } else {
+            value
+        }
+    }
+
+    /// On a half-line, a part such as x·exp(−x) is bounded by its order of growth.
+    fn by_growth(&mut self, slot: Slot, value: A::Value) -> A::Value {
+        let (node, inner) = (self.tape.node(slot), &self.bindings[self.ranges.len().min(self.bindings.len())..]);
+        if inner.iter().any(|(var, _)| node.depends_on(*var))
+            || !self.ranges.iter().any(|(_, range)| AtInfinity::<A::Real>::is_large(range))
+        {
+            return value;
+        }
+        let mut evaluator = Evaluator::<AtInfinity<A::Real>>::beyond(self.tape, &self.ranges);
+        let growth = evaluator.value(slot, &mut NoIntegrals);
+        self.work += evaluator.work;
+        growth.range().clone().into()
     }
 
     /// The value of an operation whose arguments are all known.
@@ -231,7 +263,14 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
                 let powers = exponents.iter().enumerate().map(|(index, power)| {
                     if power.is_one() { arg(index).clone() } else { algebra.pow(arg(index), power) }
                 });
-                powers.reduce(|product, power| algebra.mul(&product, &power)).unwrap_or(Interval::one().into())
+                let product =
+                    powers.reduce(|product, power| algebra.mul(&product, &power)).unwrap_or(Interval::one().into());
+                match instruction.companion {
+                    Some(ceiling) => {
+                        algebra.within(product, &Interval::symmetric(algebra.range(self.result(ceiling)).magnitude()))
+                    }
+                    None => product,
+                }
             }
             Op::Apply(function) => algebra.apply(arg(0), *function),
             Op::Hold => arg(0).clone(),
@@ -246,11 +285,13 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
                 _ => algebra.max(arg(0), arg(1)),
             },
             Op::Finite if algebra.is_finite(arg(0)) => Interval::zero().into(),
-            Op::Norm(kind) if let Some((entries, formula)) = &instruction.matrix => {
+            Op::Norm(kind) => {
                 let factors: Vec<_> =
                     instruction.args.iter().map(|factor| algebra.range(self.result(*factor))).collect();
-                let range = norm_by_corners(*kind, entries, &factors);
-                formula.map_or(range.clone().into(), |formula| algebra.within(self.result(formula).clone(), &range))
+                let range = norm_by_corners(*kind, &instruction.matrix, &factors);
+                instruction
+                    .companion
+                    .map_or(range.clone().into(), |formula| algebra.within(self.result(formula).clone(), &range))
             }
             _ => Interval::entire().into(),
         }
@@ -267,8 +308,11 @@ fn norm_by_corners<R: Real>(kind: NormKind, entries: &[Entry], factors: &[Interv
         kind.enclose(&entries.iter().map(entry).collect::<Vec<_>>())
     };
     let looseness = |factor: &usize| factors[*factor].ball().1.to_f64() / factors[*factor].magnitude().to_f64();
-    let mut wide: Vec<_> =
-        (0..factors.len()).filter(|factor| factors[*factor].is_bounded() && looseness(factor) > 1e-9).collect();
+    let is_squared =
+        |factor: &usize| entries.iter().flatten().any(|(_, own)| own.iter().filter(|own| *own == factor).count() > 1);
+    let mut wide: Vec<_> = (0..factors.len())
+        .filter(|factor| factors[*factor].is_bounded() && !is_squared(factor) && looseness(factor) > 1e-9)
+        .collect();
     wide.sort_by(|a, b| looseness(b).total_cmp(&looseness(a)));
     wide.truncate(if entries.len() <= 100 { MAX_CORNER_FACTORS } else { 1 });
     let plain = norm(factors);

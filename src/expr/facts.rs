@@ -98,7 +98,9 @@ impl Facts {
                 .fold(Range::point(constant.clone()), |sum, (term, weight)| sum.add(&self.range(term).scale(weight))),
             (Op::Product(exponents), bases) => {
                 let powers = bases.iter().zip(exponents).map(|(base, exponent)| self.range(base).pow(exponent));
-                powers.reduce(|product, power| product.mul(&power).shortened()).unwrap_or(Range::ENTIRE)
+                let range = powers.reduce(|product, power| product.mul(&power).shortened()).unwrap_or(Range::ENTIRE);
+                let ceiling = expr.ceiling().and_then(|ceiling| self.range(&ceiling).hi);
+                ceiling.map_or(range.clone(), |size| range.meet(&Range::closed(-&size.at, size.at)))
             }
             (Op::Apply(Function::Gamma), [inner]) => self.range(inner).apply(Function::Gamma).meet(&Range::POSITIVE),
             (Op::Apply(function), [inner]) => self.range(inner).apply(*function),

@@ -32,7 +32,11 @@ impl Expr {
             terms.into_iter().partition(|(term, _)| term.argument_of(Function::Log).is_some());
         let rest = if logs.is_empty() { self.clone() } else { Self::combination(constant, others) };
         let exponential = if rest.is_zero() { Self::one() } else { rest.applied(Function::Exp) };
-        logs.iter().fold(exponential, |product, (log, weight)| product * log.args()[0].pow(weight))
+        if logs.is_empty() {
+            exponential
+        } else {
+            logs.iter().map(|(log, weight)| log.args()[0].pow(weight)).chain([exponential]).product()
+        }
     }
 
     /// The logarithm of a positive factor comes out as a term of its own.

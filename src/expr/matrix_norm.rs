@@ -122,6 +122,15 @@ fn guess(gram: &[f64]) -> (Vec<f64>, f64, Vec<f64>) {
 }
 
 impl Expr {
+    /// Writes each small l1 or l∞ norm that holds any of these variables as a maximum of sums, whose kinks show.
+    pub fn with_norms_as_maxima(&self, vars: &super::Vars) -> Self {
+        self.rewrite(&|node, _| match node.op() {
+            _ if !node.free().meets(vars) => Some(node.clone()),
+            Op::Norm(kind @ (NormKind::L1 | NormKind::Linf)) if node.args().len() <= 25 => kind.formula(node.args()),
+            _ => None,
+        })
+    }
+
     /// The operator norm of a square matrix, given row by row.
     pub fn operator_norm(kind: NormKind, entries: Vec<Self>) -> Self {
         let size = entries.len().isqrt();

@@ -4,6 +4,7 @@
 //! the same value. The result may be defined at more points, so definedness is taken from the script as written.
 
 mod algebra;
+mod ceiling;
 mod derivative;
 mod display;
 mod domain;

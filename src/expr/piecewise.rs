@@ -24,16 +24,29 @@ impl Expr {
         match (self.op(), self.args()) {
             (Op::Hold, [inner]) => inner.branch([negative, zero, positive]),
             (Op::Abs, [inner]) => inner.branch([positive.clone(), zero, positive]),
-            (Op::Branch, [switch, inner @ ..]) => switch.branch(std::array::from_fn(|arm| {
-                inner[arm].branch([negative.clone(), zero.clone(), positive.clone()])
-            })),
+            (Op::Branch, _) => self.rewrite(&|node, again| match (node.op(), node.args()) {
+                (Op::Branch, [switch, inner @ ..]) => {
+                    Some(switch.branch(std::array::from_fn(|arm| again(&inner[arm]))))
+                }
+                _ => Some(node.branch([negative.clone(), zero.clone(), positive.clone()])),
+            }),
             // The sign of a product is settled factor by factor. A divisor is not 0.
-            (Op::Product(exponents), [first, ..]) => {
-                let rest = Self::assemble(Rational::ONE, self.factors().1.split_off(1));
-                let same = rest.branch([negative.clone(), zero.clone(), positive.clone()]);
-                let is_odd = exponents[0].is_whole() && !exponents[0].is_even();
-                let below = if is_odd { rest.branch([positive, zero.clone(), negative]) } else { same.clone() };
-                first.branch([below, if exponents[0].is_negative() { same.clone() } else { zero }, same])
+            (Op::Product(exponents), bases) if bases.iter().filter(|base| base.has_switch()).count() <= 2 => {
+                let settle = |(same, flipped): (Self, Self), (base, power): (&Self, &Rational)| {
+                    let is_odd = power.is_whole() && !power.is_even();
+                    let with = |above: &Self, other: &Self| {
+                        base.branch(
+                            [
+                                if is_odd { other } else { above },
+                                if power.is_negative() { above } else { &zero },
+                                above,
+                            ]
+                            .map(Self::clone),
+                        )
+                    };
+                    (with(&same, &flipped), with(&flipped, &same))
+                };
+                bases.iter().zip(exponents).rev().fold((positive, negative), settle).0
             }
             _ => {
                 let mut arms = [negative, zero, positive];

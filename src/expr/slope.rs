@@ -73,8 +73,8 @@ pub fn local_slope(map: &[Expr], states: &[Coordinate], norm: &Norm, facts: &Fac
         return facts.restrict(&norm.of_matrix(entries.collect()));
     };
     let [left, right] = [0, 1].map(|direction| {
-        let slope = beside(component, &|switch| sign_beside(switch, state.var, direction));
-        slope.derivative_beside(state.var, &|switch| sign_beside(switch, state.var, direction)).abs()
+        let side = Beside::new(state.var, direction);
+        beside(component, &|switch| side.sign(switch)).derivative_beside(state.var, &|switch| side.sign(switch)).abs()
     });
     let mut slope = left.max(&right);
     if left != right {
@@ -90,7 +90,8 @@ pub fn jump_along(expr: &Expr, state: &Coordinate) -> Expr {
     let x = Expr::from(state.var);
     let room = [state.low.as_ref().map(|low| &x - low), state.high.as_ref().map(|high| high - &x)];
     let jumps = room.into_iter().enumerate().map(|(direction, room)| {
-        let jump = (beside(expr, &|switch| sign_beside(switch, state.var, direction)) - expr).abs();
+        let side = Beside::new(state.var, direction);
+        let jump = (beside(expr, &|switch| side.sign(switch)) - expr).abs();
         room.unwrap_or_else(Expr::one).if_positive(jump, Expr::zero())
     });
     jumps.sum()
@@ -106,13 +107,34 @@ fn beside(expr: &Expr, side: &impl Fn(&Expr) -> Expr) -> Expr {
     })
 }
 
-/// Has the sign of `switch` just to the left (`direction` 0) or right (1) of the point.
-fn sign_beside(switch: &Expr, var: Var, direction: usize) -> Expr {
-    if !switch.depends_on(var) {
-        return switch.clone();
+/// Just to the left (`direction` 0) or right (1) of a point.
+struct Beside {
+    var: Var,
+    direction: usize,
+    known: std::cell::RefCell<rustc_hash::FxHashMap<Expr, Expr>>,
+}
+
+impl Beside {
+    fn new(var: Var, direction: usize) -> Self {
+        Self { var, direction, known: Default::default() }
     }
-    let unknown = Expr::unknown("beside", &[switch.clone(), (direction as i64).into()], Range::closed(-1, 1));
-    let slope = switch.derivative_beside(var, &|inner| sign_beside(inner, var, direction));
-    let slope = if direction == 0 { -slope } else { slope };
-    switch.branch([(-1).into(), slope.branch([(-1).into(), unknown, 1.into()]), 1.into()])
+
+    /// Has the sign that `switch` has there.
+    fn sign(&self, switch: &Expr) -> Expr {
+        if let Some(known) = self.known.borrow().get(switch).or((!switch.depends_on(self.var)).then_some(switch)) {
+            return known.clone();
+        }
+        let unknown = Expr::unknown("beside", &[switch.clone(), (self.direction as i64).into()], Range::closed(-1, 1));
+        let slope = switch.derivative_beside(self.var, &|inner| self.sign(inner));
+        let slope = if self.direction == 0 { -slope } else { slope };
+        // Under many nested kinks the slope is too long to be worth having.
+        let at_zero = if slope.nodes().len() > 200 && slope.has_switch() {
+            unknown
+        } else {
+            slope.branch([(-1).into(), unknown, 1.into()])
+        };
+        let sign = switch.branch([(-1).into(), at_zero, 1.into()]);
+        self.known.borrow_mut().insert(switch.clone(), sign.clone());
+        sign
+    }
 }

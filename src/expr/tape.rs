@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -28,8 +29,10 @@ pub(super) struct Instruction {
     numbers: Vec<(f64, f64)>,
     /// The value of a costly constant, once it has been enclosed in doubles.
     pub constant: OnceLock<(f64, f64)>,
-    /// For a norm: its entries over the distinct factors in `args`, and its formula.
-    pub matrix: Option<(Vec<Entry>, Option<Slot>)>,
+    /// For a norm: its entries over the distinct factors in `args`.
+    pub matrix: Vec<Entry>,
+    /// For a norm, its formula. For a product, a bound on its size.
+    pub companion: Option<Slot>,
     /// For a mean: what is integrated near each end.
     ends: [OnceLock<Tape>; 4],
 }
@@ -68,15 +71,12 @@ impl Tape {
         if let Some(slot) = slots.get(node) {
             return *slot;
         }
-        let (args, matrix) = match node.op() {
-            Op::Norm(kind) => {
-                let (factors, entries) = entries_over_factors(node.args());
-                let formula = kind.formula(node.args()).map(|formula| self.place(&formula, slots));
-                (factors, Some((entries, formula)))
-            }
-            Op::Unknown(_) => (Vec::new(), None),
-            _ => (node.args().to_vec(), None),
+        let ((args, matrix), companion) = match node.op() {
+            Op::Norm(kind) => (entries_over_factors(node.args()), kind.formula(node.args())),
+            Op::Unknown(_) => (Default::default(), None),
+            _ => ((node.args().to_vec(), Vec::new()), node.ceiling()),
         };
+        let companion = companion.map(|companion| self.place(&companion, slots));
         let args = args.iter().map(|arg| self.place(arg, slots)).collect();
         let doubles = Instruction::exact_numbers(node).into_iter().filter(|_| Fast::IS_DOUBLE).map(Fast::enclose);
         let numbers = doubles.map(|value| (value.lo().to_f64(), value.hi().to_f64())).collect();
@@ -88,6 +88,7 @@ impl Tape {
             numbers,
             constant: OnceLock::new(),
             matrix,
+            companion,
             ends: Default::default(),
         });
         slots.insert(node.clone(), slot);
@@ -158,20 +159,41 @@ impl Side {
     }
 }
 
-/// The distinct factors of the multiplied-out entries, and each entry as a sum of products of different ones.
+/// Some factors, and each entry as a sum of products of different ones. A term has one factor for each of its
+/// branches, and one for each set of variables among the rest.
 fn entries_over_factors(entries: &[Expr]) -> (Vec<Expr>, Vec<Entry>) {
+    // A sum that some function takes as a whole, like m in m²/(1 + m²), is not multiplied out.
+    let all: Vec<_> = entries.iter().filter(|entry| !entry.args().is_empty()).flat_map(Expr::nodes).unique().collect();
+    let divisors =
+        all.iter().flat_map(|node| node.factors().1).filter(|(_, power)| power.is_negative() || !power.is_whole());
+    let whole: rustc_hash::FxHashSet<_> =
+        divisors.flat_map(|(base, _)| base.nodes()).filter(|node| matches!(node.op(), Op::Sum(..))).collect();
     let mut factors: Vec<Expr> = Vec::new();
-    let mut number = |(base, power): (Expr, Rational)| {
-        let factor = Expr::assemble(Rational::ONE, vec![(base, power)]);
+    let mut number = |factor: Expr| {
         factors.iter().position(|known| *known == factor).unwrap_or_else(|| {
             factors.push(factor);
             factors.len() - 1
         })
     };
-    let mut entry = |entry: &Expr| {
-        let terms = entry.expand().summands().iter().map(Expr::factors).collect::<Vec<_>>();
-        terms.into_iter().map(|(coefficient, own)| (coefficient, own.into_iter().map(&mut number).collect())).collect()
+    let mut term = |term: &Expr| {
+        let (coefficient, own) = term.factors();
+        let group = |base: &Expr| (base.free().clone(), (*base.op() == Op::Branch).then(|| base.clone()));
+        let released =
+            |(base, power): &(Expr, Rational)| (if *base.op() == Op::Hold { &base.args()[0] } else { base }).pow(power);
+        let groups = own.iter().map(|(base, _)| group(base)).unique();
+        let products =
+            groups.map(|key| own.iter().filter(|(base, _)| group(base) == key).map(released).product::<Expr>());
+        let numbers: SmallVec<[usize; 4]> = products.map(&mut number).collect();
+        (coefficient, numbers)
     };
-    let entries = entries.iter().map(&mut entry).collect();
+    let opened = |entry: &Expr| {
+        let held = entry.rewrite(&|node, _| match node.op() {
+            Op::Sum(..) if whole.contains(node) => Some(node.hold()),
+            Op::Sum(..) | Op::Product(_) => None,
+            _ => Some(node.clone()),
+        });
+        held.expand().summands()
+    };
+    let entries = entries.iter().map(|entry| opened(entry).iter().map(&mut term).collect()).collect();
     (factors, entries)
 }

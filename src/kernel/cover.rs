@@ -39,6 +39,8 @@ pub enum Step {
     Phases,
     /// Expands the means in the noise, near infinity.
     Linearise(Linearisation),
+    /// Takes the order of growth out of the goal and its means.
+    Rescale,
     /// Expands the goal near infinity, to this many orders of growth.
     Expand(usize),
 }

@@ -16,7 +16,7 @@ struct Expansion<'a> {
     done: RefCell<FxHashMap<Expr, Series>>,
 }
 
-/// A function with the sign of `expr` on the cell: each piece as a series, over its leading exponential.
+/// A function with the sign of `expr` on the cell: each piece as a series, over its leading scale.
 pub(super) fn expand(expr: &Expr, cell: &Cell, length: usize) -> Option<Expr> {
     let facts = cell.facts();
     let expansion = Expansion::new(&facts, cell, Some(length).filter(|length| (2..=MAX_ORDERS).contains(length))?);
@@ -28,12 +28,8 @@ pub(super) fn expand(expr: &Expr, cell: &Cell, length: usize) -> Option<Expr> {
             return Some(node.clone());
         }
         let series = expansion.of(node);
-        let leading = series.first().into_iter().flat_map(|(scale, _)| scale.factors().1);
-        let exponential = Expr::assemble(
-            Rational::ONE,
-            leading.filter(|(base, _)| base.argument_of(Function::Exp).is_some()).collect(),
-        );
-        Some(series.iter().map(|(scale, coefficient)| scale / &exponential * coefficient).sum())
+        let lead = series.first().map_or_else(Expr::one, |(scale, _)| scale.clone());
+        Some(series.iter().map(|(scale, coefficient)| (scale / &lead).hold() * coefficient).sum())
     }))
 }
 

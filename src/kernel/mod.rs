@@ -12,6 +12,7 @@ mod goal;
 mod linearise;
 mod phases;
 mod quadrature;
+mod rescale;
 mod rules;
 mod series;
 mod verdict;

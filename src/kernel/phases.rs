@@ -18,7 +18,7 @@ pub(super) fn introduce(expr: &Expr, cell: &Cell) -> Option<(Expr, Cell)> {
     let bound: Vars = nodes.iter().flat_map(|node| node.op().binds()).map(|(var, _)| var).collect();
     let mut units: Vec<(Expr, Rational)> = Vec::new();
     for (term, weight) in nodes.iter().filter_map(angle).flat_map(|angle| angle.terms().1) {
-        if term.free().meets(&large) && !term.free().meets(&bound) {
+        if term.free().meets(&large) && !term.free().meets(&bound) && !cell.facts().range(&term).is_bounded() {
             match units.iter_mut().find(|(known, _)| *known == term) {
                 Some((_, unit)) => *unit = common_unit(unit, &weight),
                 None => units.push((term, weight.abs())),

@@ -45,6 +45,7 @@ impl Task {
             }
             Step::Phases => phases::introduce(&goal.expr, cell).map(|(expr, cell)| vec![self.then(&expr, cell)]),
             Step::Linearise(choice) => linearise::means(&goal.expr, cell, &goal.laws, choice).map(rewritten),
+            Step::Rescale => Some(rewritten(super::rescale::rescale(&goal.expr, cell))),
             Step::Expand(orders) => expansion::expand(goal.form(Form::Solved), cell, *orders).map(rewritten),
         }
     }

@@ -23,6 +23,11 @@ pub(super) fn value(series: &[(Expr, Expr)]) -> Expr {
     series.iter().map(|(scale, coefficient)| scale * coefficient).sum()
 }
 
+/// A power of a scale, all of whose factors are positive.
+pub(super) fn scale_to(scale: &Expr, exponent: &Rational) -> Expr {
+    Expr::assemble(Rational::ONE, scale.factors().1.into_iter().map(|(base, power)| (base, power * exponent)).collect())
+}
+
 pub(super) fn constant(coefficient: Expr) -> Series {
     if coefficient.is_zero() { Vec::new() } else { vec![(Expr::one(), coefficient)] }
 }
@@ -72,7 +77,7 @@ impl Orders<'_> {
                 .fold(0, |lead, next| if self.trend(&(&rest[next].0 / &rest[lead].0)).is_gt() { next } else { lead });
             if series.len() + 1 == length && rest.len() > 1 {
                 let scale = rest[lead].0.clone();
-                let lump: Expr = rest.drain(..).map(|(own, coefficient)| own / &scale * coefficient).sum();
+                let lump: Expr = rest.drain(..).map(|(own, coefficient)| (own / &scale).hold() * coefficient).sum();
                 series.push((scale, lump.hold()));
             } else {
                 series.push(rest.remove(lead));
@@ -133,10 +138,7 @@ impl Orders<'_> {
         } else {
             self.facts.is_positive(&lead)
         };
-        let scale = Expr::assemble(
-            Rational::ONE,
-            scale.factors().1.into_iter().map(|(base, power)| (base, power * exponent)).collect(),
-        );
+        let scale = scale_to(&scale, exponent);
         let first = [(scale, self.facts.restrict(&lead.pow(exponent)))];
         is_smooth.then(|| self.product(&first, &self.taylor(&|t| t.pow(exponent), &Expr::one(), &small)))
     }

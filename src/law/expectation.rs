@@ -42,7 +42,12 @@ impl<'a> Means<'a> {
     pub fn work_out(&self, expr: &Expr, facts: &Facts) -> Expr {
         expr.rewrite(&|node, again| match (node.op(), node.args()) {
             (Op::Expect(noises), [body]) => {
-                let body = self.work_out(body, &facts.binding(noises.iter().cloned()));
+                let body = if self.kinks == Kinks::Split {
+                    body.with_norms_as_maxima(&noises.iter().map(|(var, _)| *var).collect())
+                } else {
+                    body.clone()
+                };
+                let body = self.work_out(&body, &facts.binding(noises.iter().cloned()));
                 let laws: Vec<_> = self
                     .laws
                     .iter()

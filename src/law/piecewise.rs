@@ -40,16 +40,17 @@ impl Integration<'_> {
         let piece = |sign: usize, lo: &Expr, hi: &Expr, facts: &Facts| {
             self.between(&body.decide(&switch, sign), &weight.decide(&switch, sign), lo, hi, facts)
         };
-        let root = Expr::from(self.var) - &equivalent;
-        if root.depends_on(self.var) {
+        let linear = equivalent.isolate(self.var).filter(|(_, core, _)| core.as_variable().is_some());
+        let Some((slope, rest)) = linear.and_then(|(slope, _, rest)| Some((slope.as_number()?.clone(), rest))) else {
             let body = equivalent.branch([0, 1, 2].map(|sign| body.decide(&switch, sign)));
             return self.between(&body, &weight, lo, hi, facts);
-        }
+        };
+        let (root, [below, above]) = (-rest / Expr::from(&slope), if slope.is_positive() { [0, 2] } else { [2, 0] });
         // The root itself has no length, so its own arm does not count.
         let gap = |limit: &Expr, gap: Expr| if limit.is_infinite() { Expr::one() } else { gap };
-        either(&gap(lo, &root - lo), facts, &|facts| piece(2, lo, hi, facts), &|facts| {
-            either(&gap(hi, hi - &root), facts, &|facts| piece(0, lo, hi, facts), &|facts| {
-                piece(0, lo, &root, facts) + piece(2, &root, hi, facts)
+        either(&gap(lo, &root - lo), facts, &|facts| piece(above, lo, hi, facts), &|facts| {
+            either(&gap(hi, hi - &root), facts, &|facts| piece(below, lo, hi, facts), &|facts| {
+                piece(below, lo, &root, facts) + piece(above, &root, hi, facts)
             })
         })
     }
@@ -115,7 +116,11 @@ impl Integration<'_> {
         let (mut closed, mut open) = (Vec::new(), Vec::new());
         let terms = body.collect(&vars);
         for (term, coefficient) in &terms {
-            match self.moment(term, lo, hi).or_else(|| self.closed_form(&(term * weight), lo, hi, facts)) {
+            match self
+                .moment(term, lo, hi)
+                .or_else(|| self.closed_form(&(term * weight), lo, hi, facts))
+                .or_else(|| self.shifted_form(&(term * weight), lo, hi, facts))
+            {
                 Some(value) => closed.push(value * coefficient),
                 // A constant is worth keeping apart, as it is then enclosed only once.
                 None if lo.is_constant() && hi.is_constant() && term.free().iter().all(|var| var == self.var) => {
@@ -142,6 +147,22 @@ impl Integration<'_> {
         let kernel =
             Kernel::of(term, self.var).filter(|kernel| kernel.linear.is_zero() && kernel.quadratic.is_zero())?;
         if term.is_one() { Some(Expr::one()) } else { (law.moment)(&law.shapes, &kernel.power) }
+    }
+
+    /// The closed form after the substitution s = a·z + b, for an integrand with a root of that.
+    fn shifted_form(&self, integrand: &Expr, lo: &Expr, hi: &Expr, facts: &Facts) -> Option<Expr> {
+        let (base, _) = integrand.factors().1.into_iter().find(|(base, power)| {
+            matches!(base.op(), Op::Sum(..)) && base.depends_on(self.var) && !(power.is_whole() && power.is_positive())
+        })?;
+        let (slope, _, shift) = base
+            .isolate(self.var)
+            .filter(|(slope, core, _)| core.as_variable().is_some() && slope.as_number().is_some())?;
+        let [lo, hi] = [lo, hi].map(|limit| if limit.is_infinite() { limit.clone() } else { base.at(self.var, limit) });
+        let (lo, hi) = if slope.is_evidently_positive() { (lo, hi) } else { (hi, lo) };
+        Some(
+            self.closed_form(&integrand.at(self.var, &((Expr::from(self.var) - shift) / &slope)), &lo, &hi, facts)?
+                / slope.abs(),
+        )
     }
 
     fn closed_form(&self, integrand: &Expr, lo: &Expr, hi: &Expr, facts: &Facts) -> Option<Expr> {

@@ -71,12 +71,14 @@ pub(super) fn refutation(chain: &Chain, obligation: &Obligation, refuted: &Refut
 }
 
 fn describe(range: &Range) -> String {
-    let short = |end: &Rational| if end.bits() > 100 { format!("{:e}", end.to_f64()) } else { end.to_string() };
-    match range.as_point() {
-        Some(at) => at.to_string(),
-        None => {
-            format!("({}, {})", range.lower().map_or("-inf".into(), short), range.upper().map_or("inf".into(), short))
+    match (range.as_point(), range.lower().zip(range.upper())) {
+        (Some(at), _) => at.to_string(),
+        // Any range inside it is a witness too.
+        (_, Some((lo, hi))) => {
+            let quarter = (hi - lo) / Rational::from(4);
+            format!("({}, {})", shortest_between(lo, &(lo + &quarter)), shortest_between(&(hi - quarter), hi))
         }
+        _ => "(-inf, inf)".into(),
     }
 }
 
@@ -194,6 +196,7 @@ fn advice(obligation: &Obligation, cause: Option<Cause>) -> Option<String> {
         (_, "slope") => "leave Df out, and it is derived from f",
         (_, "defined") => "guard the operation with `if`, or narrow the range of the state",
         (_, "drift") if obligation.text == "KU <= U" => "a map that expands needs a U that falls along the drift",
+        (Some(Cause::Tail), "drift") if obligation.text == "KV <= r V" => "try a V that grows at another rate",
         (Some(Cause::Tail), "drift") => "try a smaller b, or a V that grows at another rate",
         (_, "drift") if obligation.constant.is_none() => "leave the constant out to get the best one, or try another V",
         (_, "drift") => "try another V",

@@ -114,8 +114,11 @@ pub(super) fn sharpen(
     let is_blurred = best.width().is_finite()
         && best.width() > 1e-7
         && root.nodes().iter().any(|node| matches!(node.op(), Op::Unknown(_)));
-    let ladder: &[(u32, f64)] =
-        if root.has_mean() { &[(64, tolerance), (128, 1e-24)] } else { &[(128, 0.0), (512, 0.0), (8192, 0.0)] };
+    let ladder: &[(u32, f64)] = if root.has_mean() {
+        &[(64, tolerance), (128, 1e-24)]
+    } else {
+        &[(128, 0.0), (512, 0.0), (2048, 0.0)][..if best.enclosure.work < 300 { 3 } else { 1 }]
+    };
     for &(bits, tolerance) in ladder.iter().filter(|_| !is_blurred) {
         let next = attempt(Fineness { tolerance, bits: Some(bits), ..fineness }, work);
         if is_enough(&next) {

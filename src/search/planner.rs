@@ -119,7 +119,7 @@ impl Planner {
             };
             let children: Vec<_> = pieces.into_iter().map(|piece| self.leaf(evaluator, piece, depth)).collect();
             let after: f64 = children.iter().map(|child| child.estimate.1).sum();
-            let is_strike = before < 0.25 * guess.abs() && after > 0.7 * before;
+            let is_strike = token == Token::Halve && before < 0.03 * guess.abs() && after > 0.7 * before;
             let (strikes, first) = (if is_strike { parts[index].strikes + 1 } else { 0 }, parts.len());
             parts.extend(children.into_iter().map(|child| Part { strikes: strikes.max(child.strikes), ..child }));
             (parts[index].tokens, parts[index].children) = (vec![token], first..parts.len());

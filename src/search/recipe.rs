@@ -21,7 +21,7 @@ pub(super) fn has_moving_integral(task: &Task) -> bool {
 pub(super) fn recipes(task: &Task) -> Vec<Vec<Step>> {
     let direct = [3, 6].map(|orders| vec![Step::Expand(orders)]).into_iter().filter(|_| !has_moving_integral(task));
     let linearised = linearisations(task).into_iter().map(|choice| vec![Step::Linearise(choice), Step::Expand(4)]);
-    direct.chain(linearised).collect()
+    direct.chain(linearised).chain([vec![Step::Rescale]]).collect()
 }
 
 /// Heavy tails get the highest moment that is safely there, and a cut-off that grows almost as fast as x. Weights
@@ -88,10 +88,9 @@ pub fn leading_term(task: &Task, var: crate::expr::Var, is_negative: bool) -> Op
     }
     let far = super::tail::far_out(&item.task.cell, &[var], 200);
     let item = Item::new(item.task.then(&item.task.goal.expr, far));
-    let mut ways = [Vec::new()]
-        .into_iter()
-        .filter(|_| !has_moving_integral(&item.task))
-        .chain(recipes(&item.task).into_iter().map(|recipe| recipe[..1].to_vec()));
+    let mut ways = [Vec::new()].into_iter().filter(|_| !has_moving_integral(&item.task)).chain(
+        recipes(&item.task).into_iter().filter(|recipe| recipe[0] != Step::Rescale).map(|recipe| recipe[..1].to_vec()),
+    );
     ways.find_map(|way| {
         let task = super::measure::with_constants(item.cooked(&way, work)?.1.task, work);
         let (scale, coefficient) = leading_terms(task.goal.form(Form::Solved), &task.cell, 4).into_iter().next()?;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::equality::TRIAL;
 use super::explore::{Cause, Item, Move, Search, Stop, Taken, centre_of};
-use super::measure::{Fineness, cell_at, read, sharpen};
+use super::measure::{Fineness, cell_at, order_for, read, sharpen};
 use super::numbers::{centre, log2, power_of_two};
 use super::recipe::{has_moving_integral, recipes};
 use crate::arith::{End, Range, Rational};
 use crate::expr::Var;
-use crate::kernel::{Axis, Cell, Chart, Cover, Form, Step, Task};
+use crate::kernel::{Axis, Cell, Chart, Cover, Form, Step};
 
 /// A tail that does not hold beyond this many doublings of its start is taken not to hold at all.
 const FAR: i64 = 200;
@@ -33,25 +33,37 @@ fn thinned(cell: &Cell) -> Cell {
     Cell(cell.0.iter().map(thin).collect())
 }
 
-/// The step that proves the goal on a cell by orders of growth. Integrals that move with a large coordinate are
-/// costly and crude, so they are tried only when asked for.
-fn by_growth(task: &Task, cell: &Cell, with_quadrature: bool, work: &mut u64) -> Option<Step> {
-    let goal = &task.goal;
-    let is_moving = has_moving_integral(task);
-    let forms = [
-        (Form::Solved, !is_moving),
-        (Form::Plain, !goal.expr.has_mean() && goal.form(Form::Solved) != goal.form(Form::Plain) || with_quadrature),
+/// The step that proves the goal on an unbounded cell. Once the order of growth is out of the goal, Taylor models
+/// can follow the bounded coordinates and the noise. Before, integrals that move with a large coordinate are costly
+/// and crude, so they are tried only as a last resort.
+fn at_infinity(item: &Item, cell: &Cell, work: &mut u64) -> Option<Step> {
+    let (goal, taken) = (&item.task.goal, item.taken);
+    let (solved, has_integrals) = (goal.tape(Form::Solved), goal.form(Form::Solved).has_mean());
+    let order = Some(order_for(solved, cell, Fineness::default()));
+    let is_plain_worthwhile =
+        taken.tail_quadrature || !goal.expr.has_mean() && goal.form(Form::Solved) != goal.form(Form::Plain);
+    let ways = [
+        (Form::Solved, None, !has_moving_integral(&item.task) && !(taken.expansion && has_integrals)),
+        (Form::Solved, order, taken.expansion || order > Some(0) && !has_integrals),
+        (Form::Plain, None, is_plain_worthwhile),
     ];
-    for (form, _) in forms.into_iter().filter(|(_, is_tried)| *is_tried) {
-        for (tolerance, pieces) in [(0.1, 40), (0.01, 300), (0.001, 3000)] {
-            let reading = read(goal.tape(form), cell, None, Fineness { tolerance, pieces, bits: None }, work);
+    for (form, order, _) in ways.into_iter().filter(|(.., is_tried)| *is_tried) {
+        let ladder = if order.is_some() {
+            [(1e-2, 30), (1e-4, 40), (1e-6, 60)]
+        } else {
+            [(0.1, 40), (0.01, 200), (0.001, 1500)]
+        };
+        let mut last_error = f64::INFINITY;
+        for (tolerance, pieces) in ladder {
+            let reading = read(goal.tape(form), cell, order, Fineness { tolerance, pieces, bits: None }, work);
             let (guess, error) = reading.enclosure.estimate;
             if goal.is_met_by(reading.enclosure.signs) {
                 return Some(reading.step(form));
             }
-            if reading.plan.is_empty() || !error.is_finite() || guess > error / 4.0 {
+            if reading.plan.is_empty() || error >= last_error / 2.0 || guess > error / 4.0 || error < -guess / 8.0 {
                 break;
             }
+            last_error = error;
         }
     }
     None
@@ -60,7 +72,7 @@ fn by_growth(task: &Task, cell: &Cell, with_quadrature: bool, work: &mut u64) ->
 impl Search<'_> {
     pub fn on_tail(&self, mut item: Item, work: &mut u64) -> Result<Move, Stop> {
         let task = item.task.clone();
-        if let Some(step) = by_growth(&task, &task.cell, item.taken.tail_quadrature, work) {
+        if let Some(step) = at_infinity(&item, &task.cell, work) {
             return Ok(Move::Done(Cover::leaf(step)));
         }
         if let Some(next) = item
@@ -112,7 +124,7 @@ impl Search<'_> {
             let probe = Item { task: item.task.then(&item.task.goal.expr, cell), ..item.clone() };
             for recipe in recipes(&probe.task).into_iter().filter(|_| !self.budget.is_overdue()) {
                 let Some((_, cooked)) = probe.cooked(&recipe, work) else { continue };
-                if by_growth(&cooked.task, &thinned(&cooked.task.cell), false, work).is_some() {
+                if at_infinity(&cooked, &thinned(&cooked.task.cell), work).is_some() {
                     return if is_slice {
                         Ok(item.split(None, work))
                     } else {
@@ -214,22 +226,23 @@ fn to_standard_shape(item: &Item, work: &mut u64) -> Option<Move> {
 /// If the goal as it stands holds far out, starts the tail there. If it does so for a thin slice, splits the cell.
 fn narrow_down(item: &Item, work: &mut u64) -> Option<Move> {
     let (task, large) = (&item.task, large_vars(item));
-    let mut holds = |cell: &Cell| by_growth(task, cell, item.taken.tail_quadrature, work).is_some();
+    let mut holds = |cell: &Cell| at_infinity(item, cell, work).is_some();
     let far = far_out(&task.cell, &large, FAR);
+    let is_thick =
+        item.axes().iter().any(|axis| axis.range.is_bounded()) && item.splits.iter().all(|(_, count)| *count < 30);
+    if is_thick && holds(&thinned(&task.cell)) && item.age % 4 != 3 {
+        return item.split(None, work);
+    }
     if !holds(&far) {
-        let is_worth_it =
-            thinned(&far) != far && item.splits.iter().all(|(_, count)| *count < 30) && holds(&thinned(&far));
-        return is_worth_it.then(|| item.split(None, work))?;
+        return (is_thick && holds(&thinned(&far))).then(|| item.split(None, work))?;
     }
     let alone = large.iter().filter(|_| large.len() > 1).find(|var| holds(&far_out(&task.cell, &[**var], FAR)));
     let moved = alone.map_or(large.clone(), |var| vec![*var]);
-    let doublings = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 100]
-        .into_iter()
-        .find(|doublings| holds(&far_out(&task.cell, &moved, *doublings)));
+    let doublings =
+        [1, 2, 4, 8, 16, 32, 64].into_iter().find(|doublings| holds(&far_out(&task.cell, &moved, *doublings)));
     // A margin that is thin far out is better widened by a narrower cell.
-    let narrower = doublings.is_none_or(|doublings| doublings > 8)
-        && thinned(&far) != far
-        && holds(&thinned(&far_out(&task.cell, &moved, 4)));
+    let narrower =
+        doublings.is_none_or(|doublings| doublings > 8) && is_thick && holds(&thinned(&far_out(&task.cell, &moved, 4)));
     if narrower && let Some(next) = item.split(None, work) {
         return Some(next);
     }
