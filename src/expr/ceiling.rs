@@ -6,7 +6,8 @@ use crate::arith::{Function, Rational};
 impl Expr {
     /// A bound on the size of a product, in which factors have been traded against a divisor, if any can be.
     ///
-    /// Lemma: if S is a sum of non-negative terms, one of which is k·bᵉ with e > 0, then |b| ≤ (S/k)^(1/e).
+    /// Lemma: if S is a sum of non-negative terms, one of which is k·bᵉ with e > 0, then |b| ≤ (S/k)^(1/e). If another
+    /// is a constant c, then (k·bᵉ)ˢ ≤ S^q·sˢ(q − s)^(q − s)/(q^q·c^(q − s)) for 0 < s < q, by the inequality of the means.
     pub(super) fn ceiling(&self) -> Option<Self> {
         let factors = matches!(self.op(), Op::Product(_)).then(|| self.factors().1)?;
         let is_divisor = |(base, power): &&(Self, Rational)| {
@@ -20,7 +21,17 @@ impl Expr {
         let traded = |(base, power): &(Self, Rational)| {
             terms.iter().filter(|_| power.is_positive()).find_map(|(sum, (term, weight))| {
                 let share = Some(power / term.as_power_of(base)?).filter(Rational::is_positive)?;
-                Some(Self::from(weight).pow(&-&share) * Self::assemble(Rational::ONE, vec![((*sum).clone(), share)]))
+                let (constant, own) = (sum.terms().0, Self::from(weight).pow(&-&share));
+                let total = -&factors.iter().find(|(base, _)| base == *sum)?.1;
+                let power =
+                    |exponent: &Rational| Self::assemble(Rational::ONE, vec![((*sum).clone(), exponent.clone())]);
+                if factors.len() > 2 || share >= total || !constant.is_positive() || total.bits().max(share.bits()) > 12
+                {
+                    return Some(own * power(&share));
+                }
+                let (rest, to_itself) = (&total - &share, |base: &Rational| Self::from(base).pow(base));
+                let peak = to_itself(&share) * to_itself(&rest) / (to_itself(&total) * Self::from(constant).pow(&rest));
+                Some(own * peak * power(&total))
             })
         };
         let bounds: Vec<_> = factors.iter().map(traded).collect();

@@ -163,7 +163,8 @@ impl Facts {
             return by_range;
         }
         let ranges: Vec<_> = expr.free().iter().map(|var| (var, self.range(&var.into()))).collect();
-        if !ranges.iter().any(|(_, range)| AtInfinity::<Big>::is_large(range)) {
+        let is_costly = || expr.nodes().iter().any(|node| matches!(node.op(), Op::Rows(_)));
+        if !ranges.iter().any(|(_, range)| AtInfinity::<Big>::is_large(range)) || is_costly() {
             return by_range;
         }
         let by_growth = with_precision(64, || {

@@ -119,6 +119,16 @@ pub(super) fn digest(value: &impl Hash) -> u64 {
     mixer.finish()
 }
 
+thread_local! {
+    static BUILT: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
+}
+
+/// Runs `work`, and counts the nodes that it builds outside any inner count. For the search's budget.
+pub fn counting_nodes<T>(work: impl FnOnce() -> T) -> (T, u64) {
+    let outer = BUILT.replace(0);
+    (work(), BUILT.replace(outer))
+}
+
 impl Op {
     /// The variables that the node binds in its last argument, each with a range around its values.
     pub fn binds(&self) -> Vec<(Var, Range)> {
@@ -166,6 +176,7 @@ impl Op {
 impl Expr {
     /// The node exactly as given. Only constructors that have brought it to normal form call this.
     pub(super) fn raw(op: Op, args: Vec<Self>) -> Self {
+        BUILT.set(BUILT.get() + 1 + args.len() as u64 / 4);
         let needed = if op == Op::Branch { &args[..1] } else { &args[..] };
         if needed.iter().any(Self::is_undefined) {
             return Self::undefined();

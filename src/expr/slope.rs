@@ -60,11 +60,16 @@ pub fn local_slope(map: &[Expr], states: &[Coordinate], norm: &Norm, facts: &Fac
         // The steepest piece depends on whatever the Jacobian depends on.
         let context: Expr = plain.flat_map(|entry| entry.free().iter().collect::<Vec<_>>()).map(Expr::from).sum();
         let side = |switch: &Expr| match states.iter().any(|state| switch.depends_on(state.var)) {
-            true => switch.branch([
-                (-1).into(),
-                Expr::unknown("steepest", &[switch.clone(), context.clone()], Range::closed(-1, 1)),
-                1.into(),
-            ]),
+            true => {
+                // Multiples of one switch share their unknown.
+                let lead = switch.leading_coefficient();
+                let origin = [switch.scale(&(Rational::ONE / &lead)), context.clone()];
+                switch.branch([
+                    (-1).into(),
+                    Expr::unknown("steepest", &origin, Range::closed(-1, 1)).scale(&lead),
+                    1.into(),
+                ])
+            }
             false => switch.clone(),
         };
         let entries = map.iter().map(|component| beside(component, &side));
@@ -83,6 +88,15 @@ pub fn local_slope(map: &[Expr], states: &[Coordinate], norm: &Norm, facts: &Fac
         slope = state.high.iter().fold(slope, |slope, high| (high - &x).if_positive(slope, left.clone()));
     }
     facts.restrict(&slope)
+}
+
+/// At least Df: where a kink that no noise moves leaves the steepest piece unknown, the larger of the two.
+pub fn steepest(slope: &Expr, noise: &super::Vars) -> Expr {
+    let is_fixed = |node: &Expr| matches!(node.op(), Op::Unknown(unknown) if unknown.role == "steepest" && !unknown.origin[0].free().meets(noise));
+    let unknowns = slope.nodes().into_iter().filter(|node| is_fixed(node) && node.free().meets(noise)).take(3);
+    unknowns.fold(slope.clone(), |slope, unknown| {
+        slope.replace(&unknown, &(-1).into()).max(&slope.replace(&unknown, &1.into()))
+    })
 }
 
 /// Is positive where a formula jumps along a coordinate, inside the space, given that its pieces are continuous.

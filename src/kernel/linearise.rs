@@ -8,7 +8,7 @@
 
 use std::cell::RefCell;
 
-use super::envelope::{Envelope, Separation, merged};
+use super::envelope::{Separation, merged};
 use super::{Cell, Linearisation, leading_terms};
 use crate::arith::{Function, Range, Rational};
 use crate::expr::{Expr, Facts, Op, Var, Vars};
@@ -119,7 +119,7 @@ impl<'a> Mean<'a> {
         // A bound on E[B·Sᵏ]/Tᵏ, which is at least E[B; S > T].
         let tail = |factor: &Expr, k: Rational| self.mean(&(factor * size.pow(&k))) / self.cutoff.pow(&k);
         let separation = Separation { facts: &self.facts, large: &self.large, noise: &self.random };
-        let (mut parts, mut count, mut far) = (Vec::new(), 0, Envelope::new());
+        let (mut parts, mut count) = (Vec::new(), 0);
         for (quiet, weight, mixed) in self.terms(&near_body, Expr::one())? {
             let has_only_increments = self.noises.iter().all(|(var, _)| !mixed.depends_on(*var));
             let is_smooth = !mixed.has_switch() && has_only_increments && near.is_regular(&in_shares(&mixed), true);
@@ -130,9 +130,16 @@ impl<'a> Mean<'a> {
             let (weight, mixed) = (weight * &tilt, mixed / &tilt);
             for (monomial, degree, derivative) in self.taylor_terms(&mixed) {
                 if degree < self.choice.order {
-                    let coefficient = &quiet * self.with_increments(&derivative, |_, _| Expr::zero());
-                    far.push((coefficient.abs(), (&weight * &monomial).abs()));
-                    parts.push(coefficient * self.mean(&(&weight * monomial)));
+                    let coefficient = &quiet * self.with_increments(&derivative, |_, _| Expr::zero()).hold();
+                    let (factor, size) = (&weight * &monomial, (weight.abs() * monomial.abs()));
+                    parts.push(&coefficient * self.mean(&factor));
+                    if !self.increments.is_empty() {
+                        parts.push(
+                            self.unknown(&mut count, either_sign.clone())
+                                * coefficient
+                                * tail(&size, self.moment_left(&size)),
+                        );
+                    }
                 } else {
                     let mut worst: Vec<_> = self
                         .shares
@@ -143,20 +150,23 @@ impl<'a> Mean<'a> {
                     let bound =
                         tail(&weight.abs(), self.moment_left(&weight).min(order.clone())) * self.cutoff.pow(&order);
                     parts.push(
-                        self.unknown(&mut count, either_sign.clone()) * &quiet * derivative.substitute(&worst) * bound,
+                        self.unknown(&mut count, either_sign.clone())
+                            * &quiet
+                            * derivative.substitute(&worst).hold()
+                            * bound,
                     );
                 }
             }
         }
         if !self.increments.is_empty() {
-            far.extend(
-                self.pieces(&self.body)
-                    .iter()
-                    .map(|piece| separation.of(piece, &Rational::ONE))
-                    .collect::<Option<Vec<_>>>()?
-                    .concat(),
-            );
-            let jumps = merged(far).into_iter().map(|(own, theirs)| own * tail(&theirs, self.moment_left(&theirs)));
+            let far = self
+                .pieces(&self.body)
+                .iter()
+                .map(|piece| separation.of(piece, &Rational::ONE))
+                .collect::<Option<Vec<_>>>()?
+                .concat();
+            let jumps =
+                merged(far).into_iter().map(|(own, theirs)| own.hold() * tail(&theirs, self.moment_left(&theirs)));
             parts.push(jumps.sum::<Expr>() * self.unknown(&mut count, either_sign));
         }
         Some(parts.into_iter().sum())

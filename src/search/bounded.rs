@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::explore::{Cause, Item, Move, NODE_WORK, Point, Search, Stop, centre_of};
+use super::explore::{Cause, Item, Move, Point, Search, Stop, centre_of};
 use super::measure::{Fineness, Reading, cell_at, order_for, read, sharpen};
 use super::numbers::geometric_middle;
 use crate::expr::Var;
@@ -154,7 +154,6 @@ impl Search<'_> {
             && (goal.form(Form::Plain) != goal.form(Form::Solved))
             && goal.tape(Form::Plain).nesting() <= 2
         {
-            *work += if item.age == 0 { NODE_WORK * goal.form(Form::Solved).nodes().len() as u64 } else { 0 };
             let other = if form == Form::Plain { Form::Solved } else { Form::Plain };
             let second = on_cell(other, Fineness { pieces: fineness.pieces.clamp(24, 60), ..fineness }, work);
             if goal.is_met_by(second.enclosure.signs) || second.width() < width / 2.0 {

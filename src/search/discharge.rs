@@ -103,7 +103,9 @@ impl Effort<'_> {
             self.cover(&statement, Some(&statement), work).map(|cover| Found { constant: Some(constant), cover })
         };
         let mut peak = landscape.highest();
-        if let Some(found) = exact_value(&landscape, &peak).and_then(|excess| prove(&excess, TRIAL).ok()) {
+        if let Some(found) = exact_value(&landscape, &peak, self.obligation.name == "constants")
+            .and_then(|excess| prove(&excess, TRIAL).ok())
+        {
             return Ok(found);
         }
         let mut stop = self.hopeless(Some(&peak));
@@ -175,11 +177,14 @@ impl Effort<'_> {
 }
 
 /// The value at the peak, if that is a short fraction. It may well be the best constant itself.
-fn exact_value(landscape: &Landscape, peak: &Peak) -> Option<Rational> {
+fn exact_value(landscape: &Landscape, peak: &Peak, is_given: bool) -> Option<Rational> {
     let solved = landscape.task.goal.form(Form::Solved);
     let at_peak = || solved.substitute(&peak.point.iter().map(|(var, at)| (*var, at.into())).collect::<Vec<_>>());
-    if let Some(value) =
-        solved.as_number().cloned().or_else(|| at_peak().as_number().cloned().filter(|value| value.bits() <= 40))
+    if let Some(value) = solved
+        .as_number()
+        .cloned()
+        .filter(|value| is_given || value.bits() <= 40)
+        .or_else(|| at_peak().as_number().cloned().filter(|value| value.bits() <= 40))
     {
         return Some(value);
     }

@@ -9,15 +9,15 @@ use super::Budget;
 use super::measure::constants_step;
 use super::numbers::centre;
 use crate::arith::Rational;
-use crate::expr::{Expr, Var};
+use crate::expr::{Expr, Var, counting_nodes};
 use crate::kernel::{Cell, Cover, Form, Refuted, Statement, Step, Task, substitution};
 
 /// This many cells are worked on side by side.
 const ROUND: usize = 64;
 /// No cover is deeper than this.
 const MAX_DEPTH: usize = 300;
-/// Rewriting one node of an expression, in units of work.
-pub(super) const NODE_WORK: u64 = 300;
+/// Building one node of an expression, in units of work.
+const NODE_WORK: u64 = 10;
 
 /// A value for each of some variables.
 pub type Point = Vec<(Var, Rational)>;
@@ -79,6 +79,7 @@ pub(super) struct Item {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Taken {
     pub expansion: bool,
+    pub rescale: bool,
     pub pointwise: bool,
     pub cancel: bool,
     pub monotone: usize,
@@ -123,9 +124,7 @@ impl Item {
     pub fn after(&self, step: &Step, work: &mut u64) -> Option<Vec<Self>> {
         let tasks = self.task.step(step, None);
         let charts = if let Step::Chart(chart) = step { substitution(*chart, &self.task.cell)? } else { Vec::new() };
-        let rewrites =
-            if matches!(step, Step::Split { .. }) { 0 } else { tasks.as_ref().map_or(1, |tasks| tasks.len().max(1)) };
-        *work += if rewrites > 0 { NODE_WORK * (rewrites * self.task.goal.expr.nodes().len()) as u64 } else { 20 };
+        *work += 20;
         let child = |(index, task): (usize, Task)| {
             let mut child = Self { task, depth: self.depth + 1, age: self.age + 1, ..self.clone() };
             match step {
@@ -144,6 +143,18 @@ impl Item {
             child
         };
         Some(tasks?.into_iter().enumerate().map(child).collect())
+    }
+
+    fn is_bounded(&self) -> bool {
+        self.task.cell.ranges_in(&self.task.goal.expr).iter().all(|(_, range)| range.is_bounded())
+    }
+
+    /// Is it unbounded, and past the first cheap splits?
+    fn is_costly_tail(&self) -> bool {
+        let axes = || {
+            self.task.cell.0.iter().filter(|axis| self.task.goal.expr.depends_on(axis.var) && !axis.range.is_bounded())
+        };
+        axes().next().is_some() && axes().all(|axis| axis.threshold().is_some())
     }
 
     pub fn moving(&self, step: Step, work: &mut u64) -> Option<Move> {
@@ -178,16 +189,22 @@ pub(super) fn centre_of(cell: &Cell) -> Point {
 impl Search<'_> {
     /// Covers an item within `limit` units of work.
     pub fn cover(&self, root: Item, limit: u64, work: &mut u64) -> Result<Cover, Stop> {
-        let mut tree: Vec<Result<Cover, (Step, std::ops::Range<usize>)>> = Vec::new();
-        let (mut queue, mut spent) = (VecDeque::from([root]), 0);
-        while let Some(first) = queue.front() {
+        let mut tree: Vec<Option<(Step, Vec<Cover>, std::ops::Range<usize>)>> = vec![None];
+        // Tails wait for the bounded cells, which cost less and hold most witnesses.
+        let (mut queues, mut spent) = ([VecDeque::from([(0, root)]), VecDeque::new()], 0);
+        while let Some(queue) = queues.iter_mut().find(|queue| !queue.is_empty()) {
             if spent > limit {
-                return Err(first.stuck(Cause::Budget, None));
+                return Err(queue[0].1.stuck(Cause::Budget, None));
             }
-            let round: Vec<_> = queue.drain(..queue.len().min(if self.nesting == 0 { ROUND } else { 8 })).collect();
+            let size = if self.nesting == 0 && queue[0].1.is_bounded() { ROUND } else { 8 };
+            let (places, round): (Vec<_>, Vec<_>) = queue.drain(..queue.len().min(size)).unzip();
             let decide = |item: &Item| {
                 let mut work = 0;
                 (self.decide(item, &mut work), work)
+            };
+            let decide = |item: &Item| {
+                let ((next, work), nodes) = counting_nodes(|| decide(item));
+                (next, work + NODE_WORK * nodes)
             };
             let moves: Vec<_> =
                 if round.len() == 1 { vec![decide(&round[0])] } else { round.par_iter().map(decide).collect() };
@@ -203,29 +220,29 @@ impl Search<'_> {
                     stops.swap_remove(stops.iter().position(|stop| matches!(stop, Stop::Refuted(_))).unwrap_or(0))
                 );
             }
-            // Items enter the tree in the order in which they were queued.
-            let mut next = tree.len() + moves.len() + queue.len();
-            for each in moves {
-                tree.push(match each {
-                    Move::Done(cover) => Ok(cover),
+            for (place, each) in places.into_iter().zip(moves) {
+                let first = tree.len();
+                tree[place] = Some(match each {
+                    Move::Done(Cover { step, children }) => (step, children, 0..0),
                     Move::Step(step, items) => {
-                        next += items.len();
-                        let children = next - items.len()..next;
-                        queue.extend(items);
-                        Err((step, children))
+                        tree.resize(first + items.len(), None);
+                        (first..).zip(items).for_each(|(place, item)| {
+                            queues[usize::from(item.is_costly_tail())].push_back((place, item))
+                        });
+                        (step, Vec::new(), first..tree.len())
                     }
                 });
             }
         }
-        let mut built: VecDeque<Cover> = VecDeque::new();
-        while let Some(node) = tree.pop() {
-            let cover = node.unwrap_or_else(|(step, children)| Cover {
-                step,
-                children: built.split_off(built.len() - children.len()).into(),
+        // Children come after their parent, so the covers can be built from the end.
+        let mut built: Vec<Option<Cover>> = vec![None; tree.len()];
+        for (place, node) in tree.into_iter().enumerate().rev() {
+            built[place] = node.map(|(step, mut children, later)| {
+                children.extend(built[later].iter_mut().filter_map(Option::take));
+                Cover { step, children }
             });
-            built.push_front(cover);
         }
-        Ok(built.pop_front().expect("the root is left"))
+        Ok(built.swap_remove(0).expect("every item has been decided"))
     }
 
     /// Takes a step only if what it leaves can be covered within `limit`. A witness ends the whole search.
@@ -247,8 +264,8 @@ impl Search<'_> {
         if item.depth > MAX_DEPTH {
             return Err(item.stuck(Cause::TooClose, None));
         }
-        let is_bounded = task.cell.ranges_in(&task.goal.expr).iter().all(|(_, range)| range.is_bounded());
-        if item.age == 0 || !is_bounded {
+        let is_bounded = item.is_bounded();
+        if item.age == 0 || !is_bounded && item.age <= 3 && task.goal.expr.depth() <= 8 {
             let forms = if task.goal.expr.has_mean() || !is_bounded {
                 &[Form::Plain, Form::Solved][..]
             } else {

@@ -112,7 +112,11 @@ impl<'a> Landscape<'a> {
         peaks.sort_by(|a, b| b.value.0.total_cmp(&a.value.0));
         let starts =
             self.ranked(peaks.into_iter().take(6).map(|peak| peak.point).collect(), self.accuracy, f64::NEG_INFINITY);
-        self.climb(starts[0].point.clone())
+        let climbs = starts
+            .into_iter()
+            .take(if axes.len() == 1 || nesting > 0 { 1 } else { 4 })
+            .map(|start| self.climb(start.point));
+        climbs.reduce(|best, next| if next.value.0 > best.value.0 { next } else { best }).expect("the scan has a point")
     }
 
     /// Pattern search along the coordinates.

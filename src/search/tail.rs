@@ -85,7 +85,7 @@ impl Search<'_> {
         if let Some(recipe) = item.recipe.clone() {
             return self.follow(item, recipe, work);
         }
-        if let Some(next) = narrow_down(&item, work) {
+        if let Some(next) = rescaled(&item, work).or_else(|| narrow_down(&item, work)) {
             return Ok(next);
         }
         if task.then(&task.goal.expr, task.cell.clone()).goal.expr != task.goal.expr
@@ -221,6 +221,18 @@ fn to_standard_shape(item: &Item, work: &mut u64) -> Option<Move> {
         _ => Step::Split { var: axis.var, at: Some(2.into()) },
     };
     item.moving(step, work)
+}
+
+/// Orders of growth follow a bounded coordinate only to first order. With the growth taken out, Taylor models can.
+fn rescaled(item: &Item, work: &mut u64) -> Option<Move> {
+    let is_thick = item.axes().iter().any(|axis| axis.range.is_bounded());
+    if !is_thick || item.taken.expansion || item.taken.rescale || item.task.goal.form(Form::Solved).has_mean() {
+        return None;
+    }
+    let mut next = item.after(&Step::Rescale, work)?.pop()?;
+    next.taken.rescale = true;
+    let step = at_infinity(&next, &thinned(&far_out(&item.task.cell, &large_vars(item), FAR)), work);
+    step.map(|_| Move::Step(Step::Rescale, vec![next]))
 }
 
 /// If the goal as it stands holds far out, starts the tail there. If it does so for a thin slice, splits the cell.

@@ -37,7 +37,8 @@ pub(super) fn confirm(
         let task = statement.failing_on(witness.clone()).task(laws);
         let cover =
             Search { budget, target: None, nesting: 3 }.cover(Item::new(task), equality::TRIAL / 20, work).ok()?;
-        refute(statement, laws, witness, &cover).ok()
+        // One leaf keeps the replay on this thread, and so the count of work the same from run to run.
+        (cover.leaves() == 1).then(|| refute(statement, laws, witness, &cover).ok())?
     })
 }
 

@@ -48,8 +48,11 @@ impl Chain<'_> {
         list.extend(self.regularity(true));
 
         let floor = |text, weight: &Expr| space.obligation("floor", text, &-weight).up_to(Quantity::Floor, Expr::one());
-        let slope =
-            model.slope.as_ref().filter(|_| !choices.derives_slope).map_or(self.true_slope(), |given| &given.value);
+        let derived = crate::expr::steepest(
+            self.true_slope(),
+            &self.laws.iter().flat_map(crate::law::Law::ranges).map(|(var, _)| var).collect(),
+        );
+        let slope = model.slope.as_ref().filter(|_| !choices.derives_slope).map_or(&derived, |given| &given.value);
         // Only the derived Df can refute.
         let drift = |text, weight: &Expr, allowance: &Expr| {
             let excess = |slope| self.kernel(slope, weight, &unit_of(weight)) - allowance / unit_of(weight);
