@@ -33,7 +33,7 @@ FUNCTIONS: dict[str, Callable[..., Real]] = {
     "softplus": lambda u: mp.log1p(mp.exp(u)),
     "Phi": lambda u: mp.ncdf(min(max(u, -1000), 1000)),
 }
-DIRECTIONS = {
+DIRECTIONS: dict[int, list[tuple[float, ...]]] = {
     1: [(-1.0,), (1.0,)],
     2: [(math.cos(k + 0.3), math.sin(k + 0.3)) for k in np.arange(8) * math.pi / 4],
 }

@@ -94,7 +94,8 @@ def multiplicative(rng: Random, order: float) -> Chain:
         case 3:
             f = a * X + (1 + term(rng, BOUNDED, X)) * shock(rng, setting, order + 1)
         case _:
-            setting.noises["w"] = rng.choice([laws.finite(rng), laws.uniform(-1, 1)])
+            outer: list[laws.Law] = [laws.finite(rng), laws.uniform(-1, 1)]
+            setting.noises["w"] = rng.choice(outer)
             f = (a + b * W) * X + shock(rng, setting, order)
     return Chain(setting, (f,))
 

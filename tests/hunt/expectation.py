@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from expr import Expr
 from forward import Evaluation
@@ -57,15 +58,15 @@ def split_edges(
     steps = np.linspace(0, last, last * fineness + 1)
     edges = np.interp(steps, np.arange(last + 1), law.edges)
 
-    def switches(rows: Array, t: Array) -> Array:
-        variables = {n: c[rows.astype(int)] for n, c in columns.items()}
+    def switches(rows: NDArray[np.intp], t: Array) -> Array:
+        variables = {n: c[rows] for n, c in columns.items()}
         evaluation = Evaluation(setting, variables | {noise: law.value(t)})
         evaluation.value(e)
         shape = len(rows), t.shape[-1]
         found = [np.broadcast_to(s, shape) for s in evaluation.switches]
         return np.array(found).reshape(-1, *shape)
 
-    negative = switches(np.arange(count, dtype=float), edges) < 0
+    negative = switches(np.arange(count), edges) < 0
     row, panel, which = np.nonzero(np.diff(negative).transpose(1, 2, 0))
     if not len(row):
         return edges[None, :]

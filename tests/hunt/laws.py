@@ -26,7 +26,7 @@ class Atoms:
     files: dict[str, str] = field(default_factory=dict)
 
     def centre_and_spread(self) -> tuple[float, float]:
-        mean = self.masses @ self.values
+        mean = float(self.masses @ self.values)
         return mean, math.sqrt(self.masses @ (self.values - mean) ** 2)
 
 
