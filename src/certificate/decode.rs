@@ -1,5 +1,7 @@
 //! Text to a cover.
 
+use std::str::FromStr;
+
 use nom::branch::alt;
 use nom::bytes::complete::is_a;
 use nom::character::complete::{char, u16, u32, usize};
@@ -16,12 +18,16 @@ use crate::kernel::{Chart, Cover, Form, Linearisation, Method, Plan, Step, Token
 /// No cover is nested deeper than this.
 const MAX_DEPTH: usize = 1000;
 
-/// The cover, or the place in the text where it stops making sense.
-pub(super) fn decode(text: &str) -> Result<Cover, usize> {
-    all_consuming(|input| cover(input, 0)).parse(text).map(|(_, cover)| cover).map_err(|error| match error {
-        nom::Err::Error(error) | nom::Err::Failure(error) => text.len() - error.input.len(),
-        nom::Err::Incomplete(_) => text.len(),
-    })
+impl FromStr for Cover {
+    /// The place in the text where it stops making sense.
+    type Err = usize;
+
+    fn from_str(text: &str) -> Result<Self, usize> {
+        all_consuming(|input| cover(input, 0)).parse(text).map(|(_, cover)| cover).map_err(|error| match error {
+            nom::Err::Error(error) | nom::Err::Failure(error) => text.len() - error.input.len(),
+            nom::Err::Incomplete(_) => text.len(),
+        })
+    }
 }
 
 fn cover(input: &str, depth: usize) -> IResult<&str, Cover> {

@@ -1,10 +1,9 @@
 //! Replaying a claim: its obligations come from the script, and only the covers and constants from the file.
 
-use super::decode::decode;
 use super::{Certificate, ClaimRecord};
 use crate::bound::{Bound, Theorem};
 use crate::expr::{Expr, Facts};
-use crate::kernel::prove;
+use crate::kernel::{Cover, prove};
 use crate::theory::{Chain, Choices, Obligation};
 
 /// A claim that holds.
@@ -52,7 +51,7 @@ impl ClaimRecord {
             let statement = obligation
                 .statement(record.constant.as_ref())
                 .ok_or_else(|| flaw("its constant is missing or out of range".into()))?;
-            let cover = decode(&record.cover)
+            let cover = (record.cover.parse::<Cover>())
                 .map_err(|place| flaw(format!("its cover cannot be read from character {}", place + 1)))?;
             let proved =
                 prove(&statement, &chain.laws, &cover, precision).map_err(|rejection| flaw(rejection.to_string()))?;

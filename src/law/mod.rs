@@ -27,7 +27,8 @@ pub use expectation::{Kinks, Means};
 use crate::arith::{Function, Range, Rational};
 use crate::expr::{Expr, Facts, Table, Var};
 
-/// The law of a standard variable, or of several that are drawn together.
+/// The law of a standard variable, or of several that are drawn together. It holds no parameter, since a mean over it
+/// would not show that it depends on one.
 #[derive(Clone, Debug)]
 pub enum Law {
     Continuous(Continuous),

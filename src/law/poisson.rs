@@ -4,7 +4,7 @@ use super::{Arguments, BadArgument, Drawn, Law};
 use crate::expr::{Expr, Var};
 
 pub(super) fn poisson(var: Var, arguments: &Arguments) -> Result<Drawn, BadArgument> {
-    Ok((Law::Poisson { var, mean: arguments.scale(0)? }, var.into()))
+    Ok((Law::Poisson { var, mean: arguments.shape(0)? }, var.into()))
 }
 
 /// E[kⁿ·exp(a·k)]. Lemma: the tilt gives a Poisson law of mean μ = λ·exp(a), times exp(μ − λ), and the moments of
