@@ -82,7 +82,13 @@ impl<V: Clone> Piece<V> {
         let integrand = evaluator.value_with(evaluator.tape.args(self.slot)[2], [(self.var, point)], inner);
         evaluator.depth -= 1;
         let algebra = &evaluator.algebra;
-        Some(self.share(algebra, algebra.mul(&algebra.mean(&integrand, depth), &length)))
+        // Over an unknown part of the piece, values of opposite signs need not cancel.
+        let mean = if self.is_widened {
+            algebra.of_growth(algebra.to_growth(&integrand))
+        } else {
+            algebra.mean(&integrand, depth)
+        };
+        Some(self.share(algebra, algebra.mul(&mean, &length)))
     }
 
     /// The piece at an end, by the substitution of `Tape::end`, and whether it certainly diverges.

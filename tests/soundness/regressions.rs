@@ -8,3 +8,11 @@ fn a_poisson_mean_holds_no_parameter() {
     let error = try_model("state x; param p in [1, pi]; noise k ~ poisson(p); prove E[k] <= 1").unwrap_err();
     assert!(error.message.contains("free of parameters"), "{error:?}");
 }
+
+/// The integrand has mean 0 on [0, 1], but its integral up to 1/2 is −0.122.
+#[test]
+fn a_widened_piece_does_not_cancel() {
+    let claim = "state x in [0, 1]; noise z ~ uniform(0, 1); prove E[if z < x then sin(z - 1/2) else 0] >=";
+    assert!(!accepts(&format!("{claim} -0.1"), "Ts6[w.]"));
+    assert!(accepts(&format!("{claim} -0.6"), "Ts6[w.]"));
+}
