@@ -48,11 +48,26 @@ impl Integration<'_> {
         let (root, [below, above]) = (-rest / Expr::from(&slope), if slope.is_positive() { [0, 2] } else { [2, 0] });
         // The root itself has no length, so its own arm does not count.
         let gap = |limit: &Expr, gap: Expr| if limit.is_infinite() { Expr::one() } else { gap };
-        either(&gap(lo, &root - lo), facts, &|facts| piece(above, lo, hi, facts), &|facts| {
-            either(&gap(hi, hi - &root), facts, &|facts| piece(below, lo, hi, facts), &|facts| {
-                piece(below, lo, &root, facts) + piece(above, &root, hi, facts)
-            })
-        })
+        // A piece of no length comes to 0 only if its formula is defined there: x·(1/x) would come to 1.
+        let may_vanish = |sign: usize, facts: &Facts| {
+            let faults = body.decide(&switch, sign).irregularities();
+            faults.iter().all(|fault| !facts.signs(&facts.restrict(&fault.at(self.var, &root)))[2])
+        };
+        either(
+            &gap(lo, &root - lo),
+            facts,
+            &|| may_vanish(below, facts),
+            &|facts| piece(above, lo, hi, facts),
+            &|facts| {
+                either(
+                    &gap(hi, hi - &root),
+                    facts,
+                    &|| may_vanish(above, facts),
+                    &|facts| piece(below, lo, hi, facts),
+                    &|facts| piece(below, lo, &root, facts) + piece(above, &root, hi, facts),
+                )
+            },
+        )
     }
 
     /// May the integral be split at this node's switch?
@@ -175,12 +190,18 @@ impl Integration<'_> {
 }
 
 /// Branches on whether `gap` is positive, leaving out a case that the facts exclude.
-fn either(gap: &Expr, facts: &Facts, not_positive: &dyn Fn(&Facts) -> Expr, positive: &dyn Fn(&Facts) -> Expr) -> Expr {
+fn either(
+    gap: &Expr,
+    facts: &Facts,
+    may_vanish: &dyn Fn() -> bool,
+    not_positive: &dyn Fn(&Facts) -> Expr,
+    positive: &dyn Fn(&Facts) -> Expr,
+) -> Expr {
     let gap = gap.expand();
     match facts.signs(&gap) {
         [_, _, false] => not_positive(facts),
         // Where the gap is 0, the piece that it measures has no length.
-        [false, _, _] => positive(facts),
+        [false, is_ever_zero, _] if !is_ever_zero || may_vanish() => positive(facts),
         _ => gap.if_positive(
             positive(&facts.assuming(&gap, [false, false, true])),
             not_positive(&facts.assuming(&gap, [true, true, false])),

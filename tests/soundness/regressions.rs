@@ -16,3 +16,11 @@ fn a_widened_piece_does_not_cancel() {
     assert!(!accepts(&format!("{claim} -0.1"), "Ts6[w.]"));
     assert!(accepts(&format!("{claim} -0.6"), "Ts6[w.]"));
 }
+
+/// The mean is x/x for x > 0, and 0 at 0.
+#[test]
+fn a_piece_of_no_length_adds_nothing() {
+    let claim = |low| format!("state x in [{low}, 1]; noise z ~ uniform(0, 1); prove E[if z < x then 1/x else 0] >= 1");
+    assert!(!accepts(&claim("0"), "Rs"));
+    assert!(accepts(&claim("1/2"), "Rs"));
+}
