@@ -73,6 +73,10 @@ impl<'a> Mean<'a> {
         let (large, facts) = (cell.large(), cell.facts().binding(noises.iter().cloned()));
         let (body, increments) =
             name_increments(&node.args()[0], &large, &noises.iter().map(|(var, _)| *var).collect())?;
+        // An increment may come from an arm, but its moments are taken over all noise.
+        if increments.iter().flat_map(|(_, value)| value.irregularities()).any(|fault| facts.signs(&fault)[2]) {
+            return None;
+        }
         let ranges: Vec<_> = increments.iter().map(|(var, value)| (*var, facts.range(value))).collect();
         let share = |range: &Range| Range::of_signs(range.signs()).closure().meet(&Range::closed(-1, 1));
         Some(Self {

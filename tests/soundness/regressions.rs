@@ -24,3 +24,10 @@ fn a_piece_of_no_length_adds_nothing() {
     assert!(!accepts(&claim("0"), "Rs"));
     assert!(accepts(&claim("1/2"), "Rs"));
 }
+
+/// The second moment of the increment √z would come out as E[z] = 0.
+#[test]
+fn an_increment_is_defined_for_all_noise() {
+    let claim = "state x in [2, inf); noise z ~ normal(0, 1); prove E[if z > 0 and sqrt(z) > x then 1 else 0] <= 0";
+    assert!(!accepts(claim, "L0,2,2,1/2,1(Rs)"));
+}
