@@ -35,6 +35,11 @@ impl<R: Real> Growth<R> {
         self.term.coefficient()
     }
 
+    /// Is the function bounded for each value of the large variables?
+    pub fn is_finite(&self) -> bool {
+        self.term.is_finite()
+    }
+
     /// The coefficient times the size that its order of growth has at the frontier. For the search.
     pub fn at_frontier(&self, frontier: &Frontier<R>) -> Interval<R> {
         self.term.at_frontier(frontier)

@@ -36,6 +36,12 @@ impl<R: Real> Term<R> {
         &self.coefficient
     }
 
+    /// Is the function bounded for each value of the large variables, so that any mean of it is finite?
+    pub fn is_finite(&self) -> bool {
+        let mut exponents = self.scales.iter().filter_map(|scale| scale.exponent.as_ref());
+        self.coefficient.is_bounded() && exponents.all(|(_, rate)| rate.hi().is_finite())
+    }
+
     fn with(&self, coefficient: Interval<R>) -> Self {
         Self { coefficient, scales: self.scales.clone() }
     }

@@ -176,7 +176,7 @@ impl<R: Real> Algebra for AtInfinity<R> {
     }
 
     fn is_finite(&self, value: &Growth<R>) -> bool {
-        value.coefficient().is_bounded()
+        value.is_finite()
     }
 
     fn scale(&self, value: &Growth<R>, factor: &Interval<R>) -> Growth<R> {

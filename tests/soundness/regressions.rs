@@ -31,3 +31,11 @@ fn an_increment_is_defined_for_all_noise() {
     let claim = "state x in [2, inf); noise z ~ normal(0, 1); prove E[if z > 0 and sqrt(z) > x then 1 else 0] <= 0";
     assert!(!accepts(claim, "L0,2,2,1/2,1(Rs)"));
 }
+
+/// The integrand is 1 + exp(x/z).
+#[test]
+fn an_order_of_growth_with_an_unbounded_rate_is_not_finite() {
+    let claim = |low| format!("state x in [2, inf); noise z ~ uniform({low}, 1); prove E[1/sigmoid(-x/z)] >= 0");
+    assert!(!accepts_for("defined", &claim("0"), "Gp[.]"));
+    assert!(accepts_for("defined", &claim("1/2"), "Gp[.]"));
+}
