@@ -52,6 +52,8 @@ impl<'a> Expansion<'a> {
         if let Some(known) = self.done.borrow().get(node) {
             return known.clone();
         }
+        // A series may call for itself, as that of atan(u) does for atan(1/u).
+        self.done.borrow_mut().insert(node.clone(), constant(node.hold()));
         let series = self.by_form(node).unwrap_or_else(|| constant(node.hold()));
         self.done.borrow_mut().insert(node.clone(), series.clone());
         series

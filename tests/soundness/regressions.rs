@@ -39,3 +39,9 @@ fn an_order_of_growth_with_an_unbounded_rate_is_not_finite() {
     assert!(!accepts_for("defined", &claim("0"), "Gp[.]"));
     assert!(accepts_for("defined", &claim("1/2"), "Gp[.]"));
 }
+
+/// Both exp(x·y) and its reciprocal may grow, and the series of each arctangent calls for that of the other.
+#[test]
+fn a_series_does_not_call_for_itself() {
+    assert!(!accepts("state x in [2, inf); state y in [-1, 1]; prove atan(exp(x*y)) <= 1", "X4(Rs)"));
+}
