@@ -93,7 +93,10 @@ pub fn local_slope(map: &[Expr], states: &[Coordinate], norm: &Norm, facts: &Fac
 /// At least Df: where a kink that no noise moves leaves the steepest piece unknown, the larger of the two.
 pub fn steepest(slope: &Expr, noise: &super::Vars) -> Expr {
     let is_fixed = |node: &Expr| matches!(node.op(), Op::Unknown(unknown) if unknown.role == "steepest" && !unknown.origin[0].free().meets(noise));
-    let unknowns = slope.nodes().into_iter().filter(|node| is_fixed(node) && node.free().meets(noise)).take(3);
+    // Inside a sum over rows, one node stands for an unknown in each row.
+    let is_single = |node: &Expr| node.free().iter().all(|var| slope.depends_on(var));
+    let unknowns =
+        slope.nodes().into_iter().filter(|node| is_fixed(node) && is_single(node) && node.free().meets(noise)).take(3);
     unknowns.fold(slope.clone(), |slope, unknown| {
         slope.replace(&unknown, &(-1).into()).max(&slope.replace(&unknown, &1.into()))
     })

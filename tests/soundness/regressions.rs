@@ -1,6 +1,11 @@
 //! False statements that come close to passing.
 
-use super::{accepts, accepts_for, try_model};
+use driftproof::arith::Range;
+use driftproof::expr::Var;
+use driftproof::kernel::{Axis, Cell, Statement, prove};
+use driftproof::theory::Chain;
+
+use super::{accepts, accepts_for, model, statement, try_model};
 
 /// A mean over the noise would not show that it depends on the parameter, so no change of coordinates would reach it.
 #[test]
@@ -44,4 +49,20 @@ fn an_order_of_growth_with_an_unbounded_rate_is_not_finite() {
 #[test]
 fn a_series_does_not_call_for_itself() {
     assert!(!accepts("state x in [2, inf); state y in [-1, 1]; prove atan(exp(x*y)) <= 1", "X4(Rs)"));
+}
+
+/// The sum is 6·|x + y|, and its rows cross their kink in opposite directions. So E[Df] is 1.2 there, and else 0.6.
+#[test]
+fn rows_do_not_share_their_steepest_piece() {
+    let model = model(
+        "state x, y; noise s ~ discrete(-1: 1/2, 1: 1/2); norm l1; V(x, y) = 1; start x = 0, y = 0; \
+        f(x, y) = (0.6*(x + y) + 0.1*s*sum(abs((a - 3)*x + (a - 3)*y) for (a, b) in rows(\"data.csv\")), 0); \
+        prove geometric(r = 0.9)",
+    );
+    let chain = Chain::new(&model);
+    let holds_at = |x: i64| {
+        let cell = Cell([(0, x), (1, 0)].map(|(var, at)| Axis::every(Var(var), Range::point(at.into()))).to_vec());
+        prove(&Statement { cell, ..statement(&chain, "drift") }, &chain.laws, &"Tp0".parse().unwrap(), None).is_ok()
+    };
+    assert!(holds_at(1) && !holds_at(0));
 }
