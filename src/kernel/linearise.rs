@@ -12,7 +12,7 @@ use super::envelope::{Separation, merged};
 use super::{Cell, Linearisation, leading_terms};
 use crate::arith::{Function, Range, Rational};
 use crate::expr::{Expr, Facts, Op, Var, Vars};
-use crate::law::Law;
+use crate::law::{Law, may_depend_on_order};
 
 const MAX_ORDER: usize = 8;
 const MAX_INCREMENTS: usize = 4;
@@ -137,6 +137,10 @@ impl<'a> Mean<'a> {
                     let coefficient = &quiet * self.with_increments(&derivative, |_, _| Expr::zero()).hold();
                     let (factor, size) = (&weight * &monomial, (weight.abs() * monomial.abs()));
                     parts.push(&coefficient * self.mean(&factor));
+                    // Each of these means picks its own order of integration.
+                    if may_depend_on_order(&factor.substitute(&self.increments), &self.random, &self.facts) {
+                        parts.push(self.mean(&size).finite());
+                    }
                     if !self.increments.is_empty() {
                         parts.push(
                             self.unknown(&mut count, either_sign.clone())

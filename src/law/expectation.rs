@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::antiderivative::Kernel;
 use super::piecewise::Integration;
 use super::{Law, poisson};
-use crate::arith::Rational;
+use crate::arith::{Function, Range, Rational};
 use crate::expr::{Expr, Facts, Op, Table, Var, Vars};
 
 /// A mean is written out atom by atom up to this many atoms.
@@ -72,7 +72,19 @@ impl<'a> Means<'a> {
         let (moving, fixed) = body.split_product(&vars);
         match (body.op(), body.args()) {
             _ if laws.is_empty() => return body.clone(),
-            (Op::Sum(..), _) => return body.map_args(|term| self.mean(term, &laws, facts)),
+            (Op::Sum(..), _) => {
+                let infinite = laws.iter().filter(|law| !matches!(law, Law::Finite(_)));
+                let noise = infinite.flat_map(|law| law.ranges()).map(|(var, _)| var).collect();
+                let (tied, apart): (Vec<_>, Vec<_>) =
+                    body.summands().into_iter().partition(|term| may_depend_on_order(term, &noise, facts));
+                if tied.len() < 2 {
+                    return body.map_args(|term| self.mean(term, &laws, facts));
+                }
+                if !apart.is_empty() {
+                    let parts = apart.into_iter().chain([tied.into_iter().sum()]);
+                    return parts.map(|part| self.mean(&part, &laws, facts)).sum();
+                }
+            }
             (Op::Branch, [switch, ..]) if !switch.free().meets(&vars) => {
                 return body.cases(switch, facts, |arm, facts| self.mean(arm, &laws, facts));
             }
@@ -150,6 +162,25 @@ impl<'a> Means<'a> {
             }
         }
     }
+}
+
+/// May the iterated mean of a term change with the order of these noises, as that of (1 − zw)·exp(−zw) does? Such
+/// terms of one integrand have to be taken in one order.
+///
+/// Lemma: it does not for a term that is bounded on one side, or for a sum of products of functions of one noise each.
+pub fn may_depend_on_order(term: &Expr, noise: &Vars, facts: &Facts) -> bool {
+    let is_joint = |node: &Expr| node.free().iter().filter(|var| noise.contains(*var)).count() > 1;
+    let comes_apart = |node: &Expr| match (node.op(), node.args()) {
+        (Op::Sum(..) | Op::Hold, _) => true,
+        (Op::Product(exponents), bases) => {
+            bases.iter().zip(exponents).all(|(base, power)| !is_joint(base) || power.is_whole() && power.is_positive())
+        }
+        (Op::Apply(Function::Exp), [exponent]) => !exponent.summands().iter().any(is_joint),
+        _ => false,
+    };
+    is_joint(term)
+        && term.nodes().iter().any(|node| is_joint(node) && !comes_apart(node))
+        && facts.range(term) == Range::ENTIRE
 }
 
 /// Sums exactly each term whose part in the columns is a fraction in every row, and keeps the others as one sum.

@@ -22,7 +22,7 @@ mod weibull;
 use std::sync::Arc;
 
 pub use discrete::discrete;
-pub use expectation::{Kinks, Means};
+pub use expectation::{Kinks, Means, may_depend_on_order};
 
 use crate::arith::{Function, Range, Rational};
 use crate::expr::{Expr, Facts, Table, Var};

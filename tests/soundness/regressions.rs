@@ -1,8 +1,9 @@
 //! False statements that come close to passing.
 
-use driftproof::arith::Range;
-use driftproof::expr::Var;
-use driftproof::kernel::{Axis, Cell, Statement, prove};
+use driftproof::arith::{Range, Rational};
+use driftproof::expr::{Op, Var};
+use driftproof::kernel::{Axis, Cell, Cover, Statement, prove};
+use driftproof::prover::evaluate;
 use driftproof::theory::Chain;
 
 use super::{accepts, accepts_for, model, statement, try_model};
@@ -65,4 +66,27 @@ fn rows_do_not_share_their_steepest_piece() {
         prove(&Statement { cell, ..statement(&chain, "drift") }, &chain.laws, &"Tp0".parse().unwrap(), None).is_ok()
     };
     assert!(holds_at(1) && !holds_at(0));
+}
+
+/// V is 1, written with two equal terms. The iterated means of each are 1/e and 1/e − 1, and closed forms would take
+/// one order for the first term and the other for the second.
+#[test]
+fn terms_with_no_mean_are_integrated_in_one_order() {
+    let script = |v: &str| {
+        model(&format!(
+            "state x in [2, inf); state q in [0, 1]; state s in [1, inf); \
+            noise z ~ uniform(0, 1); noise w ~ pareto(1, 1); f(x, q, s) = (1 + x/2, z, w); \
+            g(q, s) = s^2*(1 - q*s)*exp(-q*s); one(t) = sin(t)^2 + cos(t)^2; \
+            V(x, q, s) = {v}; start x = 2, q = 0, s = 1; prove geometric(r = 0.1)"
+        ))
+    };
+    let point = [("x", 2), ("q", 0), ("s", 1)].map(|(name, value)| (name.to_string(), value.into()));
+    let readings = evaluate(&script("1 + g(q, s)*one(q) - g(q, s)*one(1/s)"), &point).unwrap();
+    assert!(readings.iter().any(|(name, range)| name == "KV" && range.contains(&Rational::new(1, 2))), "{readings:?}");
+
+    // Linearising gives each term a mean of its own, which then has to converge absolutely.
+    let model = script("1 + x*abs(g(q, s))*sign(1 - q*s)*(one(q) - one(1/s))");
+    let (chain, cover) = (Chain::new(&model), "L0,2,2,1/2,1".parse::<Cover>().unwrap());
+    let tasks = statement(&chain, "drift").task(&chain.laws).step(&cover.step, None).unwrap();
+    assert!(tasks[0].goal.expr.nodes().iter().any(|node| *node.op() == Op::Finite));
 }
