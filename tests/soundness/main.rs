@@ -1,6 +1,13 @@
 //! The trusted core proves nothing false.
 
+mod enclosures;
+mod formula;
+mod laws;
+mod layers;
+mod mutations;
 mod regressions;
+mod rewrites;
+mod rules;
 
 use std::sync::LazyLock;
 

@@ -1,0 +1,80 @@
+//! Rewrites keep the value wherever the original is defined.
+
+use driftproof::arith::{Big, Range, Rational, with_precision};
+use driftproof::expr::{Expr, Facts, Op};
+use driftproof::kernel::{Axis, Cell, Step, Task, leading_terms};
+use proptest::prelude::*;
+
+use super::enclosures::on_box;
+use super::formula::*;
+
+/// A narrow range around the value of an expression, which has to be defined at the point.
+fn value_at(expr: &Expr, point: &Point) -> Range {
+    let [x, y] = point.clone().map(Rational::from);
+    assert!(!expr.substitute(&[(X, (&x).into()), (Y, (&y).into())]).is_undefined(), "{expr:?} at {point:?}");
+    with_precision(256, || on_box::<Big>(expr, &[(X, Range::point(x)), (Y, Range::point(y))], 0).0)
+}
+
+fn assert_equal(formula: &Formula, region: &Region, rewritten: &[Expr]) {
+    for ((point, value), expr) in itertools::iproduct!(region.values(formula), rewritten) {
+        assert!(overlap(&value_at(expr, point), &value), "{:?} is not {expr:?} at {point:?}", formula.expr());
+    }
+}
+
+fn cell(region: &Region) -> Cell {
+    Cell(region.ranges.iter().map(|(var, range)| Axis::every(*var, range.clone())).collect())
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn normal_forms_keep_the_value(formula in formulas(4), region in boxes()) {
+        let (expr, facts) = (formula.expr(), Facts::new(region.ranges.clone()));
+        let collected = expr.collect(&[X].into_iter().collect()).into_iter().map(|(moving, fixed)| moving * fixed);
+        let rewritten = [
+            expr.expand(),
+            collected.sum(),
+            facts.restrict(&expr),
+            expr.lift(&facts, &mut 20, &|piece, _| piece.expand()),
+            if expr.vanishes() { Expr::zero() } else { expr },
+        ];
+        assert_equal(&formula, &region, &rewritten);
+    }
+
+    #[test]
+    fn a_derivative_encloses_difference_quotients(formula in formulas(4), region in boxes()) {
+        let (expr, facts) = (formula.expr(), Facts::new(region.ranges.clone()));
+        if !facts.is_regular(&expr, true) || expr.nodes().iter().any(|node| *node.op() == Op::Branch) {
+            return Ok(());
+        }
+        let (slopes, _) = on_box::<Big>(&expr.derivative(X), &region.ranges, 3);
+        let values: Vec<_> = region.values(&formula).collect();
+        for ((from, first), (to, last)) in itertools::iproduct!(&values, &values) {
+            if from[0] < to[0] && from[1] == to[1] {
+                let quotient = last.add(&first.neg()).scale(&(to[0].clone() - &from[0]).recip().into());
+                prop_assert!(overlap(&slopes, &quotient), "{expr:?} from {from:?} to {to:?}");
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn a_series_at_infinity_contains_the_value(formula in formulas(3), region in far_regions(20, &[1]), length in 2..=4usize) {
+        let series = leading_terms(&formula.expr(), &cell(&region), length);
+        assert_equal(&formula, &region, &[series.into_iter().map(|(scale, coefficient)| scale * coefficient).sum()]);
+    }
+
+    #[test]
+    fn steps_at_infinity_keep_the_sign(formula in formulas(3), region in far_regions(20, &[1])) {
+        let task = Task::new(&formula.expr(), false, [].into(), cell(&region));
+        let tasks = [Step::Rescale, Step::Expand(3), Step::Cancel].map(|step| task.step(&step, None).unwrap().remove(0));
+        for ((point, value), next) in itertools::iproduct!(region.values(&formula), &tasks) {
+            let signs = Range::of_signs(value.signs());
+            prop_assert!(overlap(&value_at(&next.goal.expr, point), &signs), "{:?} at {point:?}", next.goal.expr);
+        }
+    }
+}
