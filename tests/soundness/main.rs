@@ -1,6 +1,7 @@
 //! The trusted core proves nothing false.
 
 mod enclosures;
+mod format;
 mod formula;
 mod laws;
 mod layers;
