@@ -49,7 +49,8 @@ class Density:
     def edges(self) -> Array:
         """Ends of panels in t. The median is one, as a Laplace law has a kink there."""
         low, high = self.support
-        z = np.concatenate([self.law.ppf([*TAILS, 0.5]), self.law.isf(TAILS)])
+        tails = TAILS[TAILS > 1e-8] if math.isfinite(high) else TAILS
+        z = np.concatenate([self.law.ppf([*tails, 0.5]), self.law.isf(tails)])
         with np.errstate(divide="ignore"):
             if math.isfinite(high):
                 t = np.clip(special.logit((z - low) / (high - low)), -30, 30)

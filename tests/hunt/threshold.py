@@ -22,7 +22,7 @@ class Peak(NamedTuple):
 
 
 def threshold(problem: Problem, margin: float) -> Peak | None:
-    """None if no constant is worth claiming, or the quadrature is too rough to tell."""
+    """None if no constant is worth claiming, or the reference is too rough to tell."""
     setting = problem.setting
     peak = supremum(problem.score, setting, problem.admits)
     if peak is None:
@@ -30,10 +30,12 @@ def threshold(problem: Problem, margin: float) -> Peak | None:
     if problem.side and not supremum(problem.side, setting, lambda v: v < 1 + 1e-9):
         return None
     point = np.array([list(peak.point.values())])
-    level = float(expect(problem.score, setting, point, fineness=6)[0])
-    if not abs(level - peak.level) < margin * problem.scale(level) / 10:
+    # A peak at the end of an axis stands for a limit only if the score has settled.
+    nearer = np.where(abs(point) > FAR[-1] / 10, point / 10, point)
+    levels = expect(problem.score, setting, np.vstack([point, nearer]), fineness=6)
+    if not abs(levels - peak.level).max() < margin * problem.scale(peak.level) / 10:
         return None
-    return Peak(level, peak.point)
+    return Peak(float(levels[0]), peak.point)
 
 
 def supremum(e: Expr, setting: Setting, wanted: Callable[[float], bool]) -> Peak | None:
