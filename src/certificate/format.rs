@@ -27,6 +27,9 @@ pub struct Certificate {
     settings: BTreeMap<String, String>,
     /// The columns of data that the script reads.
     data: Vec<DataRecord>,
+    /// The weight, if the script says `V = auto`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) weight: Option<super::WeightRecord>,
     /// One for each `prove` statement, in their order.
     pub(super) claims: Vec<ClaimRecord>,
 }
@@ -120,7 +123,13 @@ impl From<&Columns> for DataRecord {
 }
 
 impl Certificate {
-    pub(crate) fn new(script: &str, settings: &Settings, model: &Model, claims: Vec<ClaimRecord>) -> Self {
+    pub(crate) fn new(
+        script: &str,
+        settings: &Settings,
+        model: &Model,
+        weight: Option<super::WeightRecord>,
+        claims: Vec<ClaimRecord>,
+    ) -> Self {
         let used = settings.constants.iter().filter(|(name, _)| model.settings_used.contains(name));
         let settings = used.map(|(name, value)| (name.clone(), value.clone())).collect();
         Self {
@@ -129,6 +138,7 @@ impl Certificate {
             script: script.into(),
             settings,
             data: model.data.iter().map(Into::into).collect(),
+            weight,
             claims,
         }
     }

@@ -26,6 +26,10 @@ pub trait Algebra {
     /// The maximum, where it is not known which is larger.
     fn max(&self, left: &Self::Value, right: &Self::Value) -> Self::Value;
 
+    /// The degree up to which it keeps polynomials.
+    fn order(&self) -> usize {
+        0
+    }
     /// A variable that runs over [0, 1], for an integral inside `depth` others.
     fn fraction(&self, depth: usize) -> Self::Value;
     /// The mean over that variable.
@@ -114,6 +118,10 @@ impl<R: Real> Algebra for OnBox<R> {
     fn max(&self, left: &Taylor<R>, right: &Taylor<R>) -> Taylor<R> {
         let mean = left.add(right).add(&self.abs(&left.sub(right))).scale(&Interval::between(0.5, 0.5));
         mean.within(&self.range(left).max(&self.range(right)))
+    }
+
+    fn order(&self) -> usize {
+        self.basis.order
     }
 
     fn fraction(&self, depth: usize) -> Taylor<R> {

@@ -19,9 +19,15 @@ impl Expr {
             .flat_map(|(sum, _)| sum.terms().1.into_iter().map(move |term| (sum, term)))
             .collect();
         let traded = |(base, power): &(Self, Rational)| {
+            // The divisor may hold the base itself, or its size up to a factor.
+            let (factor, size) = base.abs().factors();
+            let size = Self::assemble(Rational::ONE, size);
             terms.iter().filter(|_| power.is_positive()).find_map(|(sum, (term, weight))| {
-                let share = Some(power / term.as_power_of(base)?).filter(Rational::is_positive)?;
-                let (constant, own) = (sum.terms().0, Self::from(weight).pow(&-&share));
+                let ways = [(base, &Rational::ONE), (&size, &factor)].into_iter();
+                let (exponent, factor) =
+                    ways.filter_map(|(base, factor)| Some((term.as_power_of(base)?, factor))).next()?;
+                let share = Some(power / exponent).filter(Rational::is_positive)?;
+                let (constant, own) = (sum.terms().0, Self::from(weight).pow(&-&share) * Self::from(factor).pow(power));
                 let total = -&factors.iter().find(|(base, _)| base == *sum)?.1;
                 let power =
                     |exponent: &Rational| Self::assemble(Rational::ONE, vec![((*sum).clone(), exponent.clone())]);

@@ -65,6 +65,7 @@ impl Expr {
             Op::Expect(_) | Op::Poisson(_) => format!("E[{}]", self.args().last().map(text).unwrap_or_default()),
             Op::Integral(var) => call(&format!("integral_{}", name(*var))),
             Op::Rows(_) => call("sum"),
+            Op::Grid(_) => call("table"),
             Op::Finite => call("finite"),
         }
     }

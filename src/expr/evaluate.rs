@@ -214,6 +214,10 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
         while let Some(missing) = needed().position(|arg| self.results[*arg].is_none()) {
             needed().skip(missing).for_each(|arg| self.ensure(*arg, integrator));
         }
+        if let Op::Grid(grid) = instruction.node.op() {
+            let args: SmallVec<[_; 2]> = args.iter().filter_map(|arg| self.results[*arg].as_ref()).collect();
+            return grid.enclose(&self.algebra, &args, self.algebra.order(), &mut self.work);
+        }
         let value = self.combine(slot);
         if *instruction.node.op() == Op::Hold && !self.algebra.is_finite(&value) {
             self.by_growth(slot, value)

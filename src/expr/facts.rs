@@ -115,6 +115,8 @@ impl Facts {
                 Some(formula) => self.range(&formula),
                 None => Range::NON_NEGATIVE,
             },
+            (Op::Grid(grid), args) => grid.range(&args.iter().map(|arg| self.range(arg)).collect::<Vec<_>>()),
+            (Op::Finite, [mean]) if self.range(mean).is_bounded() => Range::point(Rational::ZERO),
             (Op::Unknown(unknown), _) => unknown.range.clone(),
             // A mean lies in any range that holds all the values.
             (Op::Expect(_) | Op::Poisson(_), [.., body]) => self.binding(expr.op().binds()).range(body),
@@ -184,6 +186,18 @@ impl Facts {
         self.signs(expr) == [true, false, false]
     }
 
+    /// The range of an expression, or the half-line below `first` or above `last` if its signs show that it lies there.
+    fn beyond(&self, expr: &Expr, first: &Rational, last: &Rational) -> Range {
+        let range = self.range(expr);
+        match range.is_bounded() {
+            false if !self.signs(&(expr - Expr::from(last)))[0] => Range::NON_NEGATIVE.add(&Range::point(last.clone())),
+            false if !self.signs(&(expr - Expr::from(first)))[2] => {
+                Range::NON_NEGATIVE.neg().add(&Range::point(first.clone()))
+            }
+            _ => range,
+        }
+    }
+
     /// Drops the arms that are never taken where the facts hold.
     pub fn restrict(&self, expr: &Expr) -> Expr {
         expr.rewrite(&|node, again| {
@@ -193,6 +207,16 @@ impl Facts {
             if let Some(inside) = self.inside(node) {
                 let (body, outside) = node.args().split_last()?;
                 return Some(node.with_args(outside.iter().map(again).chain([inside.restrict(body)]).collect()));
+            }
+            if let Op::Grid(grid) = node.op() {
+                let args: Vec<_> = node.args().iter().map(again).collect();
+                let ranges = args
+                    .iter()
+                    .zip(grid.knots())
+                    .map(|(arg, knots)| self.beyond(arg, &knots[0], &knots[knots.len() - 1]));
+                return Some(
+                    grid.range(&ranges.collect::<Vec<_>>()).as_point().map_or_else(|| node.with_args(args), Expr::from),
+                );
             }
             let (switch, arms) = node.as_branch()?;
             let switch = again(&switch);

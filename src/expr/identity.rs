@@ -3,6 +3,9 @@
 use super::{Expr, Facts, Op, Var};
 use crate::arith::{Function, Rational};
 
+/// No identity is looked for in a sum with more terms than this.
+const MAX_TERMS: usize = 300;
+
 impl Expr {
     /// Is it 0 wherever it is defined? `false` only means that no identity was found.
     pub fn vanishes(&self) -> bool {
@@ -22,6 +25,9 @@ impl Expr {
         for _ in 0..12 {
             sum = sum.expand();
             let terms: Vec<_> = sum.summands().iter().map(Self::factors).collect();
+            if terms.len() > MAX_TERMS {
+                return false;
+            }
             let divisor = terms
                 .iter()
                 .flat_map(|(_, factors)| factors)

@@ -40,6 +40,17 @@ impl NormKind {
         }
     }
 
+    /// The norm of a 2 × 2 matrix in plain floating point. For the search.
+    pub fn roughly(self, entries: &[f64]) -> f64 {
+        match (self, entries) {
+            (Self::L1, [a, b, c, d]) | (Self::Linf, [a, c, b, d]) => (a.abs() + c.abs()).max(b.abs() + d.abs()),
+            (Self::L2, [a, b, c, d]) => {
+                (((a + d).powi(2) + (b - c).powi(2)).sqrt() + ((a - d).powi(2) + (b + c).powi(2)).sqrt()) / 2.0
+            }
+            _ => f64::NAN,
+        }
+    }
+
     /// Encloses the norm of every matrix with these entries.
     pub(super) fn enclose<R: Real>(self, entries: &[Interval<R>]) -> Interval<R> {
         let size = entries.len().isqrt();

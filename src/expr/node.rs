@@ -43,6 +43,8 @@ pub enum Op {
     Poisson(Var),
     /// 0, where the mean in the argument is finite.
     Finite,
+    /// A table of the arguments.
+    Grid(Arc<super::Grid>),
 }
 
 /// Two unknowns are the same function only if they have the same origin and role.
@@ -119,16 +121,6 @@ pub(super) fn digest(value: &impl Hash) -> u64 {
     mixer.finish()
 }
 
-thread_local! {
-    static BUILT: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
-}
-
-/// Runs `work`, and counts the nodes that it builds outside any inner count. For the search's budget.
-pub fn counting_nodes<T>(work: impl FnOnce() -> T) -> (T, u64) {
-    let outer = BUILT.replace(0);
-    (work(), BUILT.replace(outer))
-}
-
 impl Op {
     /// The variables that the node binds in its last argument, each with a range around its values.
     pub fn binds(&self) -> Vec<(Var, Range)> {
@@ -176,7 +168,7 @@ impl Op {
 impl Expr {
     /// The node exactly as given. Only constructors that have brought it to normal form call this.
     pub(super) fn raw(op: Op, args: Vec<Self>) -> Self {
-        BUILT.set(BUILT.get() + 1 + args.len() as u64 / 4);
+        super::meter::count_node();
         let needed = if op == Op::Branch { &args[..1] } else { &args[..] };
         if needed.iter().any(Self::is_undefined) {
             return Self::undefined();
@@ -194,7 +186,7 @@ impl Expr {
             digest: digest(&(&op, &args)),
             free,
             evident: op.evident(&args),
-            has_switch: matches!(op, Op::Abs | Op::Max | Op::Branch) || args.iter().any(Self::has_switch),
+            has_switch: matches!(op, Op::Abs | Op::Max | Op::Branch | Op::Grid(_)) || args.iter().any(Self::has_switch),
             has_mean: matches!(op, Op::Expect(_) | Op::Integral(_) | Op::Poisson(_)) || args.iter().any(Self::has_mean),
             depth: args.iter().map(|arg| arg.depth() + 1).max().unwrap_or(0),
             op,
@@ -223,7 +215,7 @@ impl Expr {
         self.free().is_empty()
     }
 
-    /// Is there an `Abs`, a `Max` or a `Branch` in it?
+    /// Is there an `Abs`, a `Max`, a `Branch` or a `Grid` in it?
     pub fn has_switch(&self) -> bool {
         self.0.has_switch
     }

@@ -126,7 +126,9 @@ impl Tape {
         let node = self.node(slot);
         self.instructions[slot].ends[side as usize].get_or_init(|| {
             Self::new(&match (node.op(), node.args()) {
-                (Op::Integral(var), [.., body]) => body.at(*var, &(side.outward() * Expr::from(*var))),
+                (Op::Integral(var), [.., body]) => {
+                    exponentials_apart(&body.at(*var, &(side.outward() * Expr::from(*var))))
+                }
                 (Op::Poisson(var), [mean, body]) => {
                     let share = |role| Expr::unknown(role, &[(*var).into(), mean.clone()], Range::closed(0, 1));
                     let k = Expr::from(*var) - share("fractional part");
@@ -157,6 +159,21 @@ impl Side {
     pub fn outward(self) -> Expr {
         Expr::from(if self == Self::Low { -1 } else { 1 })
     }
+}
+
+/// Each exponential as a product, with a factor for each set of variables in the exponent. Orders of growth in
+/// different variables multiply without loss, but do not add.
+fn exponentials_apart(expr: &Expr) -> Expr {
+    expr.rewrite(&|node, _| {
+        let terms = node
+            .argument_of(crate::arith::Function::Exp)
+            .filter(|exponent| exponent.free().iter().count() > 1)?
+            .expand()
+            .summands();
+        let factor = |vars| terms.iter().filter(|term| term.free() == vars).cloned().sum::<Expr>().exp().hold();
+        let sets = terms.iter().map(Expr::free).unique().collect_vec();
+        Some(if sets.len() > 1 { sets.into_iter().map(factor).product() } else { node.clone() })
+    })
 }
 
 /// Some factors, and each entry as a sum of products of different ones. A term has one factor for each of its

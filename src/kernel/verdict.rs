@@ -70,7 +70,10 @@ pub fn prove(
 }
 
 fn replay(task: &Task, cover: &Cover, precision: Option<u32>) -> Result<(), Rejection> {
-    let tasks = task.step(&cover.step, precision).ok_or_else(|| Rejection::Step(task.cell.clone()))?;
+    let tasks = crate::expr::metered(None, || task.step(&cover.step, precision))
+        .ok()
+        .and_then(|(tasks, _)| tasks)
+        .ok_or_else(|| Rejection::Step(task.cell.clone()))?;
     if tasks.len() != cover.children.len() {
         return Err(Rejection::Gap { needed: tasks.len(), given: cover.children.len() });
     }

@@ -3,35 +3,57 @@
 use itertools::Itertools;
 
 use super::{Discharged, Failure, Options, Proof, Verdict, explain};
+use crate::arith::Rational;
 use crate::certificate::{ClaimRecord, Flaw, ObligationRecord, Replayed};
-use crate::expr::{Expr, NormKind};
-use crate::kernel::{Form, Statement};
+use crate::expr::{Expr, NormKind, metered};
+use crate::kernel::Form;
 use crate::law::Law;
 use crate::script::{Assertion, Claim};
 use crate::search::{Budget, Found, Stop, discharge, touching_lengths};
-use crate::theory::{Chain, Choices, Obligation, Quantity};
+use crate::theory::{Chain, Choices, Obligation};
 
 const DEFAULT_TOLERANCE: f64 = 0.01;
 
 /// The covers found so far, for obligations that several claims share.
 #[derive(Default)]
-pub(super) struct Proofs(rustc_hash::FxHashMap<Expr, Vec<(Statement, Option<(Quantity, Expr)>, Found)>>);
+pub(super) struct Proofs(rustc_hash::FxHashMap<Expr, Vec<(Obligation, Found)>>);
 
 impl Proofs {
     fn find(&mut self, obligation: &Obligation, search: impl FnOnce() -> Result<Found, Stop>) -> Result<Found, Stop> {
         let known = self.0.entry(obligation.base.expr.clone()).or_default();
-        if let Some((.., found)) =
-            known.iter().find(|(base, constant, _)| *base == obligation.base && *constant == obligation.constant)
+        if let Some((_, found)) =
+            known.iter().find(|(own, _)| own.base == obligation.base && own.constant == obligation.constant)
         {
             return Ok(found.clone());
         }
-        search().inspect(|found| known.push((obligation.base.clone(), obligation.constant.clone(), found.clone())))
+        search().inspect(|found| known.push((obligation.clone(), found.clone())))
     }
 }
 
-pub(super) fn decide(chain: &Chain, claim: &Claim, options: &Options, proofs: &mut Proofs) -> (Verdict, ClaimRecord) {
-    let progress = options.progress.clone().map(|progress| (progress, claim.text.clone()));
-    let budget = Budget::new(options.effort.unwrap_or(1.0), options.timeout, progress);
+/// `guess` is a rate that the weight should prove.
+pub(super) fn decide(
+    chain: &Chain,
+    claim: &Claim,
+    options: &Options,
+    guess: Option<&Rational>,
+    proofs: &mut Proofs,
+) -> (Verdict, ClaimRecord) {
+    let budget = options.budget(&claim.text);
+    let decided = metered(budget.deadline, || search_and_replay(chain, claim, options, guess, proofs, &budget));
+    decided.map_or_else(
+        |runaway| (Verdict::Undecided(explain::runaway(runaway)), ClaimRecord::default()),
+        |(decided, _)| decided,
+    )
+}
+
+fn search_and_replay(
+    chain: &Chain,
+    claim: &Claim,
+    options: &Options,
+    guess: Option<&Rational>,
+    proofs: &mut Proofs,
+    budget: &Budget,
+) -> (Verdict, ClaimRecord) {
     let mut choices = Choices::default();
     let tolerance = options.tolerance.unwrap_or(DEFAULT_TOLERANCE);
     let mut obligations = chain.obligations(&claim.assertion, &choices);
@@ -39,9 +61,11 @@ pub(super) fn decide(chain: &Chain, claim: &Claim, options: &Options, proofs: &m
     while let Some(obligation) = obligations.get(records.len()) {
         let is_first_step = obligation.name == "first step" && !has_tried_lengths;
         let is_costly = is_first_step && may_bound_length(chain) && is_deeply_nested(chain, obligation);
-        let stop = match (!is_costly)
-            .then(|| proofs.find(obligation, || discharge(obligation, &chain.laws, tolerance, &budget)))
-        {
+        let stop = match (!is_costly).then(|| {
+            proofs.find(obligation, || {
+                discharge(obligation, &chain.laws, tolerance, guess.filter(|_| obligation.name == "drift"), budget)
+            })
+        }) {
             Some(Ok(found)) => {
                 records.push(ObligationRecord::new(obligation.name, found.constant, &found.cover));
                 continue;

@@ -22,6 +22,18 @@ pub(super) fn distance(best: Option<Distance>, n: u64) -> Failure {
     Failure { obligation: "distance", reason, witness: Vec::new(), advice: Some(advice.into()) }
 }
 
+pub(super) fn runaway(runaway: crate::expr::Runaway) -> Failure {
+    let (reason, advice) = match runaway {
+        crate::expr::Runaway::Overdue => {
+            ("the time ran out while the formulas were being worked out", "raise --timeout")
+        }
+        crate::expr::Runaway::TooLarge => {
+            ("the formulas grew too large to work out", "write f and V with fewer nested kinks")
+        }
+    };
+    Failure { obligation: "drift", reason: reason.into(), witness: Vec::new(), advice: Some(advice.into()) }
+}
+
 /// The space in whose coordinates an obligation is stated.
 fn with_space<T>(chain: &Chain, obligation: &Obligation, work: impl FnOnce(&Space) -> T) -> T {
     if obligation.name == "first step" || obligation.text.starts_with("the start") {

@@ -1,5 +1,6 @@
 //! The library's entry point.
 
+mod auto;
 mod claim;
 mod explain;
 mod outcome;
@@ -50,6 +51,16 @@ pub struct Options {
     pub progress: Option<Progress>,
 }
 
+impl Options {
+    fn budget(&self, label: &str) -> crate::search::Budget {
+        crate::search::Budget::new(
+            self.effort.unwrap_or(1.0),
+            self.timeout,
+            self.progress.clone().map(|progress| (progress, label.into())),
+        )
+    }
+}
+
 impl Script {
     /// A script whose data files, if any, are in the current directory.
     pub fn new(text: impl Into<String>) -> Self {
@@ -76,17 +87,32 @@ pub fn verify(script: &Script, options: &Options) -> Result<(Verification, Optio
     })
 }
 
-fn verify_model(script: &Script, model: Model, options: &Options) -> (Verification, Option<Certificate>) {
+fn verify_model(script: &Script, mut model: Model, options: &Options) -> (Verification, Option<Certificate>) {
+    let started = Instant::now();
+    let mut automatic = auto::Automatic::complete(&mut model, options);
+    let finding = started.elapsed().as_secs_f64();
     let (chain, mut records, mut proved) = (Chain::new(&model), Vec::new(), claim::Proofs::default());
-    let outcomes = decide_claims(&model, |index| {
-        let (verdict, record) = claim::decide(&chain, &model.claims[index], options, &mut proved);
+    let mut outcomes = decide_claims(&model, |index| {
+        let claim = &model.claims[index];
+        let automatic = automatic.as_mut().filter(|_| claim::is_rate(&claim.assertion));
+        let (verdict, record) = claim::decide(
+            &chain,
+            claim,
+            options,
+            automatic.as_ref().and_then(|own| own.proposal.rate.as_ref()),
+            &mut proved,
+        );
         records.push((index, record));
-        verdict
+        match automatic {
+            Some(automatic) => automatic.verdict(&chain, &claim.assertion, verdict, &options.budget("the limit")),
+            None => verdict,
+        }
     });
+    outcomes[0].seconds += finding;
     let certificate = outcomes.iter().all(|outcome| matches!(outcome.verdict, Verdict::Proved(_))).then(|| {
         let mut claims = vec![ClaimRecord::default(); model.claims.len()];
         records.into_iter().for_each(|(index, record)| claims[index] = record);
-        Certificate::new(&script.text, &options.settings, &model, claims)
+        Certificate::new(&script.text, &options.settings, &model, automatic.map(auto::Automatic::record), claims)
     });
     (Verification { model, tuned: Vec::new(), outcomes }, certificate)
 }
@@ -94,13 +120,25 @@ fn verify_model(script: &Script, model: Model, options: &Options) -> (Verificati
 /// Replays a certificate, without any search. With `precision`, on MPFR alone, with at least that many bits.
 pub fn check(certificate: &Certificate, precision: Option<u32>) -> Result<Verification, CertificateError> {
     in_pool(|| {
-        let model = certificate.model()?;
+        let mut model = certificate.model()?;
+        let automatic = certificate.weight.as_ref().filter(|_| matches!(model.v, Some(script::Weight::Auto)));
+        let weight = automatic.and_then(|record| record.weight()).inspect(|weight| weight.put_into(&mut model));
         let chain = Chain::new(&model);
         let outcomes = decide_claims(&model, |index| {
-            let record = certificate.record(&chain, index);
-            claim::verdict_of(
-                record.and_then(|record| record.replay(&chain, &model.claims[index].assertion, precision)),
-            )
+            let (record, assertion) = (certificate.record(&chain, index), &model.claims[index].assertion);
+            let replayed = record.and_then(|record| record.replay(&chain, assertion, precision));
+            match (claim::verdict_of(replayed), automatic.zip(weight.as_ref())) {
+                (Verdict::Proved(proof), Some((record, weight))) if claim::is_rate(assertion) => {
+                    match record.limit.as_ref().map_or(Some(Rational::ZERO), |limit| limit.replay(&chain, precision)) {
+                        None => claim::verdict_of(Err(crate::certificate::Flaw {
+                            obligation: "limit",
+                            reason: "the proof of the limit does not hold".into(),
+                        })),
+                        limit => Verdict::Proved(Proof { limit, weight: Some(weight.definition(&model)), ..proof }),
+                    }
+                }
+                (verdict, _) => verdict,
+            }
         });
         Ok(Verification { model, tuned: Vec::new(), outcomes })
     })

@@ -40,6 +40,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
     unary("sigmoid", |x| x[0].apply(Function::Sigmoid)),
     unary("softplus", |x| x[0].apply(Function::Softplus)),
     unary("Phi", |x| x[0].apply(Function::Phi)),
+    // Its lists are read in `table.rs`.
+    unary("table", |_| Expr::undefined()),
 ];
 
 pub(super) fn find(name: &str) -> Option<&'static Builtin> {

@@ -13,6 +13,9 @@ impl<'a> Reader<'a> {
         if let Some(label) = call.arguments.iter().find_map(|(label, _)| label.as_ref()) {
             return Err(ScriptError::at(&label.span, format!("`{name}` takes its arguments by position, not by name")));
         }
+        if name == "table" && self.find(name, scope).is_none() && !scope.locals.contains_key("table") {
+            return Ok(vec![self.tabulated(call, span, scope)?]);
+        }
         let arguments = self.concatenated(call.arguments.iter().map(|(_, value)| value), scope)?;
         self.calls_slope |= name == "Df";
         // A claim means the script's own Df, wherever that is defined.

@@ -22,6 +22,7 @@ mod reader;
 mod rows;
 pub mod syntax;
 mod syntax_error;
+mod table;
 mod term;
 
 pub use error::ScriptError;

@@ -121,10 +121,8 @@ impl Search<'_> {
             guess + error < 0.0 || error > 1e-9 * guess.abs() && guess < 0.0 && !item.age.is_multiple_of(4)
         });
         if is_point || !is_plainly_negative {
-            let is_enough = |reading: &Reading| {
-                reading.is_within(0.25) || (is_point || !reading.enclosure.signs[0]) && reading.has_one_sign()
-            };
-            let at_centre = sharpen(goal.tape(form), &cell_at(&centre), item.tolerance, true, &is_enough, work);
+            let is_enough = |reading: &Reading| (is_point || !reading.enclosure.signs[0]) && reading.has_one_sign();
+            let at_centre = sharpen(goal.tape(form), &cell_at(&centre), (item.tolerance, 0.5), true, &is_enough, work);
             if is_point && goal.is_met_by(at_centre.enclosure.signs) {
                 let reading = if has_integrals { at_centre } else { on_cell(form, at_centre.fineness, work) };
                 if goal.is_met_by(reading.enclosure.signs) {
@@ -133,7 +131,7 @@ impl Search<'_> {
             } else if let Some(next) = self.judge_centre(&mut item, &at_centre, work)? {
                 return Ok(next);
             } else {
-                item.tolerance = (at_centre.fineness.tolerance * 3.0).clamp(1e-13, 1e-2);
+                item.tolerance = (at_centre.fineness.tolerance * 1.5).clamp(1e-13, 1e-2);
                 fineness = Fineness { pieces: at_centre.fineness.pieces * 3 / 2 + 6, ..at_centre.fineness };
                 if has_integrals || fineness.bits.is_some() {
                     reading = Some(on_cell(form, fineness, work));

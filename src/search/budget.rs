@@ -13,7 +13,7 @@ pub type Progress = Arc<dyn Fn(&str, f64) + Send + Sync>;
 pub struct Budget {
     total: u64,
     spent: AtomicU64,
-    deadline: Option<Instant>,
+    pub deadline: Option<Instant>,
     progress: Option<(Progress, String)>,
 }
 

@@ -27,9 +27,21 @@ struct Effort<'a> {
     budget: &'a Budget,
 }
 
-/// `tolerance` is the share of the best 1 − r or δ that may be given up.
-pub fn discharge(obligation: &Obligation, laws: &Arc<[Law]>, tolerance: f64, budget: &Budget) -> Result<Found, Stop> {
+/// `tolerance` is the share of the best 1 − r or δ that may be given up. A `guess` at the constant is tried first.
+pub fn discharge(
+    obligation: &Obligation,
+    laws: &Arc<[Law]>,
+    tolerance: f64,
+    guess: Option<&Rational>,
+    budget: &Budget,
+) -> Result<Found, Stop> {
     let effort = Effort { obligation, laws, budget };
+    if let Some(Ok(cover)) = guess
+        .and_then(|guess| obligation.statement(Some(guess)))
+        .map(|statement| effort.cover(&statement, None, budget.left() / 2))
+    {
+        return Ok(Found { constant: guess.cloned(), cover });
+    }
     let found = match &obligation.constant {
         None => effort
             .cover(&obligation.base, obligation.necessary.as_ref(), budget.left())
@@ -48,7 +60,7 @@ pub fn discharge(obligation: &Obligation, laws: &Arc<[Law]>, tolerance: f64, bud
 
 /// Is a cover found, with little work, for an obligation without a constant?
 pub fn holds(obligation: &Obligation, laws: &Arc<[Law]>) -> bool {
-    discharge(obligation, laws, 0.0, &Budget::new(0.05, None, None)).is_ok()
+    discharge(obligation, laws, 0.0, None, &Budget::new(0.05, None, None)).is_ok()
 }
 
 fn exact(value: f64) -> Rational {

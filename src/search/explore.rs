@@ -9,7 +9,7 @@ use super::Budget;
 use super::measure::constants_step;
 use super::numbers::centre;
 use crate::arith::Rational;
-use crate::expr::{Expr, Var, counting_nodes};
+use crate::expr::{Expr, Runaway, Var, metered};
 use crate::kernel::{Cell, Cover, Form, Refuted, Statement, Step, Task, substitution};
 
 /// This many cells are worked on side by side.
@@ -51,6 +51,12 @@ pub enum Cause {
     Tail,
     Budget,
     Timeout,
+}
+
+impl From<Runaway> for Cause {
+    fn from(runaway: Runaway) -> Self {
+        if runaway == Runaway::Overdue { Self::Timeout } else { Self::Budget }
+    }
 }
 
 /// A task, and what was learnt on the way to it.
@@ -202,9 +208,9 @@ impl Search<'_> {
                 let mut work = 0;
                 (self.decide(item, &mut work), work)
             };
-            let decide = |item: &Item| {
-                let ((next, work), nodes) = counting_nodes(|| decide(item));
-                (next, work + NODE_WORK * nodes)
+            let decide = |item: &Item| match metered(self.budget.deadline, || decide(item)) {
+                Ok(((next, work), nodes)) => (next, work + NODE_WORK * nodes),
+                Err(runaway) => (Err(item.stuck(runaway.into(), None)), limit / 4),
             };
             let moves: Vec<_> =
                 if round.len() == 1 { vec![decide(&round[0])] } else { round.par_iter().map(decide).collect() };

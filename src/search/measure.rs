@@ -85,16 +85,18 @@ pub(super) fn read(tape: &Tape, cell: &Cell, order: Option<usize>, fineness: Fin
     Reading { enclosure, method, plan: planner.plan, fineness, saw_divergence: planner.saw_divergence }
 }
 
-/// Evaluates ever more finely, until the reading is good enough or stops improving. MPFR is used only if allowed.
+/// Evaluates ever more finely, until the reading is narrower than `share` of its size, is otherwise enough, or stops
+/// improving. MPFR is used only if allowed.
 pub(super) fn sharpen(
     tape: &Tape,
     cell: &Cell,
-    tolerance: f64,
+    (tolerance, share): (f64, f64),
     may_use_mpfr: bool,
     is_enough: &dyn Fn(&Reading) -> bool,
     work: &mut u64,
 ) -> Reading {
     let root = tape.node(tape.root());
+    let is_enough = |reading: &Reading| reading.is_within(share) || is_enough(reading);
     let attempt =
         |fineness: Fineness, work: &mut u64| read(tape, cell, Some(order_for(tape, cell, fineness)), fineness, work);
     let mut fineness = Fineness { tolerance, ..Fineness::default() };
@@ -102,12 +104,22 @@ pub(super) fn sharpen(
     let mut stalls = 0;
     while !is_enough(&best) && root.has_mean() && fineness.tolerance > 1e-14 && best.width().is_finite() && stalls < 2 {
         let is_spent = best.enclosure.work > MAX_WORK || best.fineness.pieces >= fineness.pieces;
-        fineness.tolerance = (fineness.tolerance / [30.0, 30.0, 6.0, 3.0][tape.nesting().min(3)]).max(1e-14);
+        let wanted = 0.3 * share * best.enclosure.estimate.0.abs() / best.width();
+        fineness.tolerance =
+            (fineness.tolerance * wanted.max([0.01, 0.01, 0.1, 0.3][tape.nesting().min(3)]).min(0.3)).max(1e-14);
         let next = if is_spent { break } else { attempt(fineness, work) };
-        stalls = if next.width() > 0.7 * best.width() { stalls + 1 } else { 0 };
+        stalls = if next.width() <= 0.7 * best.width() {
+            0
+        } else if next.plan == best.plan {
+            stalls
+        } else {
+            stalls + 1 + usize::from(next.has_one_sign())
+        };
         best = if next.width() <= best.width() { next } else { best };
     }
-    if is_enough(&best) || !may_use_mpfr || best.saw_divergence || tape.nesting() > 1 {
+    let is_limited = root.has_mean()
+        && (best.has_one_sign() && share >= 0.1 || root.nodes().iter().any(|node| matches!(node.op(), Op::Grid(_))));
+    if is_enough(&best) || is_limited || !may_use_mpfr || best.saw_divergence || tape.nesting() > 1 {
         return best;
     }
     // More digits cannot narrow an unknown.
@@ -168,9 +180,7 @@ pub fn measure_at(task: &Task, point: &Point, share: f64) -> Range {
     if let Some(exact) = task.goal.form(Form::Solved).as_number() {
         return Range::point(exact.clone());
     }
-    sharpen(task.goal.tape(Form::Solved), &task.cell, 1e-4, true, &|reading| reading.is_within(share), &mut 0)
-        .enclosure
-        .exact_range()
+    sharpen(task.goal.tape(Form::Solved), &task.cell, (1e-4, share), true, &|_| false, &mut 0).enclosure.exact_range()
 }
 
 /// Bounds on the goal over a bounded cell, from one evaluation.

@@ -45,12 +45,18 @@ impl<'a> Landscape<'a> {
         let (tape, is_alone) = (self.task.goal.tape(Form::Solved), self.axes().is_empty());
         let measure = |point: Point| {
             let mut work = 0;
-            let is_enough =
-                |reading: &super::measure::Reading| reading.is_within(accuracy) || reading.enclosure.range.1 < rival;
+            let is_enough = |reading: &super::measure::Reading| reading.enclosure.range.1 < rival;
             let may_use_mpfr =
                 is_alone || tape.nesting() == 0 && tape.root() < 2000 && !tape.node(tape.root()).has_mean();
             let value = (!self.budget.is_overdue()).then(|| {
-                sharpen(tape, &cell_at(&point), (accuracy * 0.4).min(1e-2), may_use_mpfr, &is_enough, &mut work)
+                sharpen(
+                    tape,
+                    &cell_at(&point),
+                    ((accuracy * 0.4).min(1e-2), accuracy),
+                    may_use_mpfr,
+                    &is_enough,
+                    &mut work,
+                )
             });
             (
                 Peak {

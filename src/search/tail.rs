@@ -146,7 +146,7 @@ impl Search<'_> {
             let at_start = sharpen(
                 cooked.task.goal.tape(Form::Solved),
                 &cell_at(&start),
-                1e-4,
+                (1e-4, 1.0),
                 false,
                 &|reading| reading.has_one_sign(),
                 work,

@@ -8,12 +8,14 @@ mod obligation;
 mod rate;
 mod regularity;
 mod space;
+mod weight;
 
 use std::sync::{Arc, OnceLock};
 
 pub use first_step::step_moments;
 pub use obligation::{Choices, Obligation, Quantity};
 pub use space::Space;
+pub use weight::{FoundWeight, Tail};
 
 use crate::expr::{Expr, Facts, Var, local_slope};
 use crate::law::Law;

@@ -1,0 +1,125 @@
+//! The leading eigenvalue of the discretised kernel, and the least weight that has a given rate.
+
+use itertools::{Itertools, izip};
+
+use super::Target;
+use super::mesh::Mesh;
+use super::operator::{Matrix, Operator, plain_tail};
+use super::tail::outside;
+use crate::theory::Tail;
+
+const MAX_SWEEPS: usize = 6000;
+
+pub(super) struct Solution {
+    pub mesh: Mesh,
+    pub matrix: Matrix,
+    /// V less its tail, at each knot.
+    pub excess: Vec<f64>,
+    pub target: Target,
+    /// The best rate that the window and the tail allow.
+    pub best: f64,
+    pub eigenvalue: f64,
+    pub eigenvector: Vec<f64>,
+}
+
+/// Power iteration, among tables that vanish at the open edges. It is damped, as the kernel may be periodic.
+pub(super) fn leading(matrix: &Matrix, mesh: &Mesh) -> (f64, Vec<f64>) {
+    let inside = (0..matrix.rows.len()).map(|index| f64::from(u8::from(mesh.depth(index) > 0))).collect_vec();
+    let (mut vector, mut history) = (inside.clone(), Vec::new());
+    for sweep in 0..MAX_SWEEPS {
+        let image = izip!(matrix.times(&vector), &inside).map(|(value, inside)| value * inside).collect_vec();
+        let (total, before) = (image.iter().sum::<f64>(), vector.iter().sum::<f64>());
+        let rate = total / before;
+        if !rate.is_normal() {
+            return (0.0, vector);
+        }
+        vector = izip!(&image, &vector).map(|(new, old)| 0.8 * new / total + 0.2 * old / before).collect();
+        history.push(rate);
+        if sweep >= 12 && (rate - history[sweep * 2 / 3]).abs() < 1e-3 * (1.0 - rate).abs().max(1e-5) {
+            break;
+        }
+    }
+    (history[history.len() - 1], vector)
+}
+
+/// Iterates V = max(g, KV/r′) until it has the rate. Across a piece that is too fine to halve, V jumps, and both its
+/// ends take the larger value.
+pub(super) fn least_above(matrix: &Matrix, mesh: &Mesh, target: Target, mut excess: Vec<f64>) -> Option<Vec<f64>> {
+    let jumps = mesh.neighbours().into_iter().filter(|(.., is_finest)| *is_finest).collect_vec();
+    let (mut last_size, mut last_ratio) = (f64::NAN, f64::NAN);
+    for sweep in 0..MAX_SWEEPS {
+        let images = izip!(matrix.times(&excess), &matrix.tail_image, &matrix.tail)
+            .map(|(table, own, tail)| ((table + own) / target.solved - tail).max(0.0));
+        let wanted =
+            images.enumerate().map(|(index, value)| if mesh.depth(index) == 0 { 0.0 } else { value }).collect_vec();
+        let mut next = wanted.clone();
+        for (a, b, _) in jumps
+            .iter()
+            .filter(|(a, b, _)| (wanted[*a] - wanted[*b]).abs() > 4.0 * target.error * (matrix.tail[*a] + wanted[*a]))
+        {
+            (next[*a], next[*b]) = (next[*a].max(wanted[*b]), next[*b].max(wanted[*a]));
+        }
+        let changes =
+            izip!(&next, &excess, &matrix.tail).map(|(new, old, tail)| (new - old) / (tail + old)).collect_vec();
+        let (fall, rise) =
+            changes.iter().fold((0.0, 0.0), |(fall, rise), change| (f64::max(fall, -change), f64::max(rise, *change)));
+        if rise < target.error / 4.0 && (fall < target.error || sweep > MAX_SWEEPS / 4) {
+            return Some(next).filter(|next| next.iter().all(|value| value.is_finite()));
+        }
+        // Once one slow mode is left, the rest of its geometric series is added in one go.
+        let size: f64 = izip!(&next, &excess).map(|(new, old)| new - old).sum();
+        let ratio = size / last_size;
+        let is_steady =
+            sweep % 16 == 15 && ratio > 0.5 && ratio < 1.0 && (ratio - last_ratio).abs() < 0.002 * (1.0 - ratio);
+        let leap = if is_steady { ratio / (1.0 - ratio) } else { 0.0 };
+        excess = izip!(&next, &excess).map(|(new, old)| (new + leap * (new - old)).max(0.0)).collect();
+        (last_size, last_ratio) = (size, ratio);
+    }
+    None
+}
+
+/// Solves, widens the window until V is its tail beyond it, and refines the mesh until the table is true to V.
+pub(super) fn weight(
+    operator: &Operator,
+    mut mesh: Mesh,
+    tail: &Tail,
+    far_rate: f64,
+    aim: &dyn Fn(f64) -> Target,
+) -> Option<Solution> {
+    let g = plain_tail(tail);
+    let (mut widenings, mut refinements, mut previous) = (0, 0, None::<(Mesh, Vec<f64>)>);
+    loop {
+        let matrix = operator.matrix(&mesh, Some(tail));
+        let (eigenvalue, eigenvector) = leading(&matrix, &mesh);
+        let best = Some(eigenvalue.max(far_rate)).filter(|best| *best < 1.0 && !operator.budget.is_overdue())?;
+        let (target, points) = (aim(best), mesh.points());
+        let guess = points
+            .iter()
+            .map(|point| previous.as_ref().map_or(0.0, |(mesh, excess)| mesh.value(excess, point)))
+            .collect();
+        let excess = least_above(&matrix, &mesh, target, guess)?;
+        let wanted = |point: &[f64]| {
+            (operator.step(point).kernel(|image| g(image) + mesh.value(&excess, image)) / target.solved).max(g(point))
+        };
+        let reaches_edge = (0..points.len()).any(|index| mesh.depth(index) == 1 && excess[index] > 0.0);
+        let next = if reaches_edge
+            || outside(&mesh, &operator.space, 4.0).iter().any(|point| wanted(point) > g(point) * (1.0 + target.error))
+        {
+            widenings += 1;
+            Some(mesh.widened(&operator.space)).filter(|_| widenings <= if *tail == Tail::Level { 2 } else { 6 })?
+        } else {
+            refinements += 1;
+            let table = |point: &[f64]| {
+                Some(wanted(point))
+                    .map(|value| (value - g(point), [1.0, 2.5][point.len() - 1] * target.error * value))
+                    .unwrap_or_default()
+            };
+            let finer = if refinements <= [3, 2][mesh.axes.len() - 1] { mesh.refined(&table) } else { mesh.clone() };
+            if finer.axes == mesh.axes {
+                return Some(Solution { mesh, matrix, excess, target, best, eigenvalue, eigenvector });
+            }
+            finer
+        };
+        previous = Some((std::mem::replace(&mut mesh, next), excess));
+    }
+}
