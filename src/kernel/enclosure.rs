@@ -4,7 +4,7 @@ use super::{Cell, Method};
 use crate::arith::{Big, Fast, Interval, Range, Real, Signs, with_precision};
 use crate::expr::{Algebra, AtInfinity, Evaluator, Integrator, OnBox, Tape, Var};
 
-/// No leaf may ask for more bits than this.
+/// No replay may ask for more bits than this.
 const MAX_BITS: u32 = 1 << 16;
 
 /// What an evaluation shows. The kernel reads `signs` and `range`; the rest guides the search.

@@ -7,6 +7,9 @@ use crate::arith::{End, Range, Rational};
 use crate::expr::{Expr, Op, Side, Tape, Var};
 use crate::law::Law;
 
+/// A cover may ask for no more bits than this, as one value of Φ is very slow with many more.
+const MAX_LEAF_BITS: u32 = 4096;
+
 impl Task {
     /// Takes a step. With `precision`, all enclosures use MPFR with at least that many bits.
     pub fn step(&self, step: &Step, precision: Option<u32>) -> Option<Vec<Self>> {
@@ -18,6 +21,7 @@ impl Task {
                 let expr = if *form == Form::Plain { &goal.expr } else { goal.form(*form) };
                 goal.is_met_by(cell.facts().signs(expr)).then(Vec::new)
             }
+            Step::Enclose { method, .. } if method.bits > Some(MAX_LEAF_BITS) => None,
             Step::Enclose { form, method, plan } => {
                 let method = Method { bits: method.bits.max(precision), ..*method };
                 goal.is_met_by(enclose(goal.tape(*form), cell, method, &mut Replay(plan.iter()))?.signs).then(Vec::new)

@@ -39,7 +39,8 @@ fn taylor_models() {
             ("x*(1 - x) <= 1/4 + 1e-30", "Tp2b128", true),
             ("x*(1 - x) <= 1/4 - 1e-30", "Tp2b128", false),
             ("x <= 2", "Tp17", false),
-            ("x <= 2", "Tp1b65537", false),
+            ("x <= 2", "Tp1b4096", true),
+            ("x <= 2", "Tp1b4097", false),
         ],
     );
 }
