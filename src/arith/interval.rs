@@ -17,6 +17,7 @@ impl<R: Real> Interval<R> {
         if lo < hi || lo == hi && lo.is_finite() { Self { lo, hi } } else { Self::entire() }
     }
 
+    #[inline]
     pub fn between(lo: f64, hi: f64) -> Self {
         Self::new(R::exact(lo), R::exact(hi))
     }
@@ -25,10 +26,12 @@ impl<R: Real> Interval<R> {
         Self { lo: R::exact(f64::NEG_INFINITY), hi: R::exact(f64::INFINITY) }
     }
 
+    #[inline]
     pub fn point(value: R) -> Self {
         Self::new(value.clone(), value)
     }
 
+    #[inline]
     pub fn zero() -> Self {
         Self::between(0.0, 0.0)
     }
@@ -41,6 +44,7 @@ impl<R: Real> Interval<R> {
         if value.unsigned_abs() <= 1 << 53 { Self::point(R::exact(value as f64)) } else { R::enclose(&value.into()) }
     }
 
+    #[inline]
     pub fn symmetric(radius: R) -> Self {
         Self::new(radius.neg(), radius)
     }
@@ -53,22 +57,27 @@ impl<R: Real> Interval<R> {
         &self.hi
     }
 
+    #[inline]
     pub fn is_bounded(&self) -> bool {
         self.lo.is_finite() && self.hi.is_finite()
     }
 
+    #[inline]
     pub fn is_positive(&self) -> bool {
         self.lo > R::zero()
     }
 
+    #[inline]
     pub fn is_negative(&self) -> bool {
         self.hi < R::zero()
     }
 
+    #[inline]
     pub fn is_non_negative(&self) -> bool {
         self.lo >= R::zero()
     }
 
+    #[inline]
     pub fn is_non_positive(&self) -> bool {
         self.hi <= R::zero()
     }
@@ -78,11 +87,13 @@ impl<R: Real> Interval<R> {
     }
 
     /// The largest absolute value.
+    #[inline]
     pub fn magnitude(&self) -> R {
         self.lo.abs().larger(&self.hi.abs())
     }
 
     /// A centre, and a radius about it that covers the interval.
+    #[inline]
     pub fn ball(&self) -> (R, R) {
         if self.lo == self.hi {
             return (self.lo.clone(), R::zero());
@@ -96,11 +107,13 @@ impl<R: Real> Interval<R> {
         (centre, radius)
     }
 
+    #[inline]
     pub fn hull(&self, other: &Self) -> Self {
         Self { lo: self.lo.smaller(&other.lo), hi: self.hi.larger(&other.hi) }
     }
 
     /// Joins two enclosures of one value.
+    #[inline]
     pub fn meet(&self, other: &Self) -> Self {
         Self::new(self.lo.larger(&other.lo), self.hi.smaller(&other.hi))
     }
@@ -109,6 +122,7 @@ impl<R: Real> Interval<R> {
         Self { lo: self.lo.larger(&other.lo), hi: self.hi.larger(&other.hi) }
     }
 
+    #[inline]
     pub fn neg(&self) -> Self {
         Self { lo: self.hi.neg(), hi: self.lo.neg() }
     }
@@ -122,6 +136,7 @@ impl<R: Real> Interval<R> {
         R::add_outward(self, other)
     }
 
+    #[inline]
     pub fn sub(&self, other: &Self) -> Self {
         self.add(&other.neg())
     }

@@ -160,6 +160,9 @@ impl Grid {
             true => value(station.knot),
             false => between(&value(station.knot), &value(station.knot + 1), station.share),
         };
+        if row.share == 0.0 && column.share == 0.0 {
+            return self.number(self.knots.len(), self.place(row.knot, column.knot));
+        }
         along(row, &|row| along(column, &|column| self.number(self.knots.len(), self.place(row, column))))
     }
 
@@ -181,7 +184,7 @@ impl Grid {
             [0, 1].map(|axis| self.stations(axis, ranges.get(axis), [3, 2][ranges.len() - 1] * degree));
         let values = iproduct!(&rows, &columns).map(|(row, column)| self.at(row, column)).collect_vec();
         let hull = values.iter().cloned().reduce(|hull, value| hull.hull(&value)).unwrap_or_else(Interval::entire);
-        *work += values.len() as u64;
+        *work += 8 + values.len() as u64 / 4;
         if degree == 0 || values.len() > MAX_STATIONS || hull.lo() == hull.hi() {
             return hull.into();
         }
@@ -195,14 +198,7 @@ impl Grid {
         let terms = (0..by_row[0].len())
             .map(|j| first.fit(&by_row.iter().map(|row| row[j]).collect_vec()).into_iter().map(exact).collect_vec())
             .collect_vec();
-        let horner = |terms: &[Interval<A::Real>], at: &Interval<A::Real>| {
-            terms.iter().rev().fold(Interval::zero(), |sum, term| sum.mul(at).add(term))
-        };
-        let misses = first.places.iter().zip(values.chunks(columns.len())).flat_map(|(s, row)| {
-            let in_t = terms.iter().map(|terms| horner(terms, s)).collect_vec();
-            second.places.iter().zip(row).map(move |(t, value)| value.sub(&horner(&in_t, t)))
-        });
-        let miss = misses.reduce(|hull, miss| hull.hull(&miss)).unwrap_or_else(Interval::entire);
+        let miss = misses(&values, [&first.places, &second.places], &terms);
         let bend = iproduct!(0..terms.len(), 0..terms[0].len()).fold(Interval::zero(), |sum, (j, i)| {
             let curvature = |frame: &Frame<A::Real>, k: usize| {
                 frame.widest.square().mul(&exact((k * k.saturating_sub(1)) as f64 / 8.0))
@@ -227,6 +223,31 @@ impl Grid {
             .filter(|_| is_framed)
             .map_or(hull.clone().into(), |fitted| algebra.within(algebra.add(&fitted, &error.into()), &hull))
     }
+}
+
+/// Encloses each value less the polynomial at its place, for places in [−1, 1] and exact coefficients.
+///
+/// Lemma: with total degree at most n, moving a place by ε moves the polynomial by at most n·ε·Σ|c|, and Horner's
+/// scheme with the subtraction rounds at most 2n + 5 times.
+fn misses<R: Real>(values: &[Interval<R>], places: [&[Interval<R>]; 2], terms: &[Vec<Interval<R>>]) -> Interval<R> {
+    let (mut lo, mut hi, mut largest) = (R::exact(f64::INFINITY), R::exact(f64::NEG_INFINITY), R::zero());
+    for (s, row) in places[0].iter().zip(values.chunks(places[1].len())) {
+        let in_t =
+            terms.iter().map(|terms| terms.iter().rev().fold(R::zero(), |sum, term| sum.mul(s.lo()).add(term.lo())));
+        let in_t: smallvec::SmallVec<[R; 4]> = in_t.collect();
+        for (t, value) in places[1].iter().zip(row) {
+            let fitted = in_t.iter().rev().fold(R::zero(), |sum, term| sum.mul(t.lo()).add(term));
+            (lo, hi, largest) = (
+                lo.smaller(&value.lo().sub(&fitted)),
+                hi.larger(&value.hi().sub(&fitted)),
+                largest.larger(&value.magnitude()),
+            );
+        }
+    }
+    let size = terms.iter().flatten().fold(largest, |sum, term| sum.add(&term.magnitude())).inflate();
+    let blur = places.concat().iter().fold(R::roundoff(), |blur, place| blur.larger(&place.hi().sub(place.lo())));
+    let slack = size.mul(&blur).inflate().mul(&R::exact(4.0 * (terms.len() + terms[0].len() + 2) as f64)).inflate();
+    Interval::new(lo, hi).add(&Interval::symmetric(slack))
 }
 
 fn between<R: Real>(from: &Interval<R>, to: &Interval<R>, share: f64) -> Interval<R> {

@@ -22,6 +22,10 @@ impl Expr {
             return self.scale(&(Rational::ONE / lead)).branch(arms);
         }
         match (self.op(), self.args()) {
+            (Op::Sum(..), _) if let Some((common, rest)) = self.common_factor() => {
+                let arms = [negative.clone(), zero.clone(), positive.clone()];
+                common.branch([rest.branch([positive, zero.clone(), negative]), zero, rest.branch(arms)])
+            }
             (Op::Hold, [inner]) => inner.branch([negative, zero, positive]),
             (Op::Abs, [inner]) => inner.branch([positive.clone(), zero, positive]),
             (Op::Branch, _) => self.rewrite(&|node, again| match (node.op(), node.args()) {
@@ -65,6 +69,21 @@ impl Expr {
         }
     }
 
+    /// A variable or an exponential that each term of a sum has as a factor, and the sum without it.
+    fn common_factor(&self) -> Option<(Self, Self)> {
+        let (_, terms) = Some(self.terms()).filter(|(constant, terms)| constant.is_zero() && terms.len() > 1)?;
+        let is_plain = |(base, power): &(Self, Rational)| {
+            power.is_one() && (base.as_variable().is_some() || base.argument_of(crate::arith::Function::Exp).is_some())
+        };
+        let has = |term: &Self, base: &Self| {
+            term.factors().1.iter().any(|(own, power)| own == base && power.is_whole() && power.is_positive())
+        };
+        let candidates = terms.iter().take(4).flat_map(|(term, _)| term.factors().1).filter(is_plain);
+        let (common, _) = candidates.into_iter().find(|(base, _)| terms.iter().all(|(term, _)| has(term, base)))?;
+        let rest = Self::combination(Rational::ZERO, terms.into_iter().map(|(term, weight)| (term / &common, weight)));
+        Some((common, rest))
+    }
+
     /// `then` where `self` is positive, else `otherwise`.
     pub fn if_positive(&self, then: Self, otherwise: Self) -> Self {
         self.branch([otherwise.clone(), otherwise, then])
@@ -81,6 +100,7 @@ impl Expr {
         let lead = self.leading_coefficient();
         match self.op() {
             _ if !lead.is_one() => self.scale(&(Rational::ONE / &lead)).abs().scale(&lead.abs()),
+            Op::Sum(..) if let Some((common, rest)) = self.common_factor() => common.abs() * rest.abs(),
             Op::Product(_) => {
                 let size = |(base, power): (Self, Rational)| match power.is_whole() && !power.is_even() {
                     true => base.abs().pow(&power),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::explore::{Cause, Item, Move, Point, Search, Stop, centre_of};
 use super::measure::{Fineness, Reading, cell_at, order_for, read, sharpen};
 use super::numbers::geometric_middle;
-use crate::expr::Var;
+use crate::expr::{Op, Var};
 use crate::kernel::{Axis, Cover, Form, Quantifier, Step, Task};
 
 /// A cell with more kinks than this is halved before any is cut.
@@ -42,6 +42,11 @@ impl Item {
         let goal = &self.task.goal;
         let expr = if goal.expr.has_mean() { goal.form(Form::Solved) } else { &goal.expr };
         self.task.cell.0.iter().filter(|axis| expr.depends_on(axis.var) && axis.range.as_point().is_none()).collect()
+    }
+
+    /// Is a table a term of the goal?
+    fn has_table(&self) -> bool {
+        self.task.goal.expr.args().iter().any(|term| matches!(term.op(), Op::Grid(_)))
     }
 
     /// Lists the atoms of a discrete noise, or cuts at a kink, if there is one.
@@ -101,6 +106,13 @@ impl Search<'_> {
             read(tape, &task.cell, Some(order_for(tape, &task.cell, fineness)), fineness, work)
         };
         let leaf = |reading: Reading, form| Ok(Move::Done(Cover::leaf(reading.step(form))));
+        // Where a table is 0, the sign of the rest may be plain.
+        if has_integrals
+            && item.has_table()
+            && let Some(done) = item.moving(Step::Exact(Form::Plain), work)
+        {
+            return Ok(done);
+        }
         // Without integrals a cell costs little more than its centre, so it goes first.
         let mut reading = (!has_integrals).then(|| on_cell(form, fineness, work));
         if let Some(reading) = reading.take_if(|reading| goal.is_met_by(reading.enclosure.signs)) {
@@ -122,7 +134,7 @@ impl Search<'_> {
         });
         if is_point || !is_plainly_negative {
             let is_enough = |reading: &Reading| (is_point || !reading.enclosure.signs[0]) && reading.has_one_sign();
-            let at_centre = sharpen(goal.tape(form), &cell_at(&centre), (item.tolerance, 0.5), true, &is_enough, work);
+            let at_centre = sharpen(goal.tape(form), &cell_at(&centre), (fineness, 0.5), true, &is_enough, work);
             if is_point && goal.is_met_by(at_centre.enclosure.signs) {
                 let reading = if has_integrals { at_centre } else { on_cell(form, at_centre.fineness, work) };
                 if goal.is_met_by(reading.enclosure.signs) {
@@ -132,7 +144,11 @@ impl Search<'_> {
                 return Ok(next);
             } else {
                 item.tolerance = (at_centre.fineness.tolerance * 1.5).clamp(1e-13, 1e-2);
-                fineness = Fineness { pieces: at_centre.fineness.pieces * 3 / 2 + 6, ..at_centre.fineness };
+                fineness = Fineness {
+                    pieces: at_centre.fineness.pieces.map(|pieces| pieces * 3 / 2 + 4),
+                    ..at_centre.fineness
+                };
+
                 if has_integrals || fineness.bits.is_some() {
                     reading = Some(on_cell(form, fineness, work));
                 }
@@ -153,7 +169,11 @@ impl Search<'_> {
             && goal.tape(Form::Plain).nesting() <= 2
         {
             let other = if form == Form::Plain { Form::Solved } else { Form::Plain };
-            let second = on_cell(other, Fineness { pieces: fineness.pieces.clamp(24, 60), ..fineness }, work);
+            let second = on_cell(
+                other,
+                Fineness { pieces: fineness.pieces.map(|pieces| pieces.clamp(24, 60)), ..fineness },
+                work,
+            );
             if goal.is_met_by(second.enclosure.signs) || second.width() < width / 2.0 {
                 (form, reading) = (other, Some(second));
             }
@@ -175,7 +195,8 @@ impl Search<'_> {
     fn judge_centre(&self, item: &mut Item, at_centre: &Reading, work: &mut u64) -> Result<Option<Move>, Stop> {
         let ([negative, zero, positive], value) = (at_centre.enclosure.signs, Some(at_centre.enclosure.range));
         let (is_strict, is_point) = (item.task.goal.is_strict, item.axes().is_empty());
-        if !zero && !positive {
+        // Where a table is 0 so may the goal be, and then it is only a matter of splitting.
+        if !positive && (!zero || !is_strict && item.has_table()) {
             item.unclear = 0;
             return Ok(None);
         }

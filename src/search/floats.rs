@@ -102,9 +102,9 @@ impl<'a> Floats<'a> {
             (Op::Norm(kind), entries) => {
                 let entries = entries.iter().map(|entry| self.of(entry)).collect_vec();
                 let count = entries.iter().map(|entry| entry.len()).max().unwrap_or(1);
-                (0..count)
-                    .map(|index| kind.roughly(&entries.iter().map(|entry| sample(entry, index)).collect_vec()))
-                    .collect()
+                let matrix =
+                    |index| entries.iter().map(|entry| sample(entry, index)).collect::<smallvec::SmallVec<[f64; 4]>>();
+                (0..count).map(|index| kind.roughly(&matrix(index))).collect()
             }
             (Op::Rows(table), [body]) => {
                 table.rows().iter().zip(table.weights()).fold(one(0.0), |sum, (row, weight)| {

@@ -15,13 +15,22 @@ const OVERHEAD: u64 = 40;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fineness {
     pub tolerance: f64,
-    pub pieces: usize,
+    /// The most pieces of an outermost integral, and of one inside another.
+    pub pieces: [usize; 2],
+    /// The sizes of the largest such integrals, if known.
+    pub sizes: [f64; 2],
     pub bits: Option<u32>,
 }
 
 impl Default for Fineness {
     fn default() -> Self {
-        Self { tolerance: 1e-2, pieces: 300, bits: None }
+        Self::new(1e-2, 300)
+    }
+}
+
+impl Fineness {
+    pub fn new(tolerance: f64, pieces: usize) -> Self {
+        Self { tolerance, pieces: [pieces, pieces.min(48)], sizes: [0.0; 2], bits: None }
     }
 }
 
@@ -75,13 +84,13 @@ pub(super) fn order_for(tape: &Tape, cell: &Cell, fineness: Fineness) -> usize {
 /// One evaluation. An order of `None` asks for orders of growth.
 pub(super) fn read(tape: &Tape, cell: &Cell, order: Option<usize>, fineness: Fineness, work: &mut u64) -> Reading {
     let slowdown = fineness.bits.map_or(1, |bits| 20 + u64::from(bits) / 16);
-    let mut planner = Planner::new(fineness.tolerance, fineness.pieces, MAX_WORK / slowdown);
+    let mut planner = Planner::new(fineness, if tape.nesting() > 1 { 0.1 } else { 1e-3 }, MAX_WORK / slowdown);
     let method = Method { order, bits: fineness.bits };
     let Some(enclosure) = enclose(tape, cell, method, &mut planner) else {
         return read(tape, cell, Some(0), fineness, work);
     };
     *work += (enclosure.work + OVERHEAD) * slowdown;
-    let fineness = Fineness { pieces: planner.most_pieces, ..fineness };
+    let fineness = Fineness { pieces: planner.most_pieces, sizes: planner.largest, ..fineness };
     Reading { enclosure, method, plan: planner.plan, fineness, saw_divergence: planner.saw_divergence }
 }
 
@@ -90,7 +99,7 @@ pub(super) fn read(tape: &Tape, cell: &Cell, order: Option<usize>, fineness: Fin
 pub(super) fn sharpen(
     tape: &Tape,
     cell: &Cell,
-    (tolerance, share): (f64, f64),
+    (mut fineness, share): (Fineness, f64),
     may_use_mpfr: bool,
     is_enough: &dyn Fn(&Reading) -> bool,
     work: &mut u64,
@@ -99,11 +108,12 @@ pub(super) fn sharpen(
     let is_enough = |reading: &Reading| reading.is_within(share) || is_enough(reading);
     let attempt =
         |fineness: Fineness, work: &mut u64| read(tape, cell, Some(order_for(tape, cell, fineness)), fineness, work);
-    let mut fineness = Fineness { tolerance, ..Fineness::default() };
+    let tolerance = fineness.tolerance;
     let mut best = attempt(fineness, work);
     let mut stalls = 0;
     while !is_enough(&best) && root.has_mean() && fineness.tolerance > 1e-14 && best.width().is_finite() && stalls < 2 {
-        let is_spent = best.enclosure.work > MAX_WORK || best.fineness.pieces >= fineness.pieces;
+        let is_spent = best.enclosure.work > MAX_WORK || best.fineness.pieces[0] >= fineness.pieces[0];
+        fineness.sizes = best.fineness.sizes;
         let wanted = 0.3 * share * best.enclosure.estimate.0.abs() / best.width();
         fineness.tolerance =
             (fineness.tolerance * wanted.max([0.01, 0.01, 0.1, 0.3][tape.nesting().min(3)]).min(0.3)).max(1e-14);
@@ -180,11 +190,13 @@ pub fn measure_at(task: &Task, point: &Point, share: f64) -> Range {
     if let Some(exact) = task.goal.form(Form::Solved).as_number() {
         return Range::point(exact.clone());
     }
-    sharpen(task.goal.tape(Form::Solved), &task.cell, (1e-4, share), true, &|_| false, &mut 0).enclosure.exact_range()
+    sharpen(task.goal.tape(Form::Solved), &task.cell, (Fineness::new(1e-4, 300), share), true, &|_| false, &mut 0)
+        .enclosure
+        .exact_range()
 }
 
 /// Bounds on the goal over a bounded cell, from one evaluation.
 pub fn enclose_on(task: &Task, cell: &Cell) -> (f64, f64) {
-    let (tape, fineness) = (task.goal.tape(Form::Solved), Fineness { tolerance: 1e-6, pieces: 40, bits: None });
+    let (tape, fineness) = (task.goal.tape(Form::Solved), Fineness::new(1e-6, 40));
     read(tape, cell, Some(order_for(tape, cell, fineness)), fineness, &mut 0).enclosure.range
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Budget;
 use super::bounded::kinks_of;
 use super::explore::Point;
-use super::measure::{cell_at, sharpen, with_constants};
+use super::measure::{Fineness, cell_at, sharpen, with_constants};
 use super::numbers::{centre, power_of_two, shortest_between, simplest};
 use crate::arith::Rational;
 use crate::kernel::{Axis, Form, Task};
@@ -52,7 +52,7 @@ impl<'a> Landscape<'a> {
                 sharpen(
                     tape,
                     &cell_at(&point),
-                    ((accuracy * 0.4).min(1e-2), accuracy),
+                    (Fineness::new((accuracy * 0.4).min(1e-2), 300), accuracy),
                     may_use_mpfr,
                     &is_enough,
                     &mut work,

@@ -1,5 +1,6 @@
 //! Adaptive quadrature, which writes down what it did as a plan for the kernel.
 
+use super::measure::Fineness;
 use crate::arith::{Interval, Real};
 use crate::expr::{Algebra, Evaluator, Integrator, Op, Side, Slot, Var};
 use crate::kernel::{Piece, Plan, Token};
@@ -8,17 +9,16 @@ use crate::kernel::{Piece, Plan, Token};
 const MAX_STRIKES: u8 = 2;
 
 pub(super) struct Planner {
-    /// The error allowed in an integral, relative to its size.
-    tolerance: f64,
-    /// The most pieces of an outermost integral, and of one inside another.
-    max_pieces: [usize; 2],
+    fineness: Fineness,
+    /// An integral below this share of the largest needs no digits of its own.
+    negligible: f64,
     /// Once an evaluation has done this much work, nothing more is refined.
     max_work: u64,
-    /// The size of the largest outermost integral so far. Much smaller ones need no digits of their own.
-    largest: f64,
+    /// The size of the largest outermost integral so far, and of the largest inside one.
+    pub largest: [f64; 2],
     pub plan: Plan,
-    /// The most pieces that an outermost integral got.
-    pub most_pieces: usize,
+    /// The most pieces that those got.
+    pub most_pieces: [usize; 2],
     pub saw_divergence: bool,
 }
 
@@ -35,9 +35,16 @@ struct Part<V> {
 }
 
 impl Planner {
-    pub fn new(tolerance: f64, max_pieces: usize, max_work: u64) -> Self {
-        let max_pieces = [max_pieces, max_pieces.min(48)];
-        Self { tolerance, max_pieces, max_work, largest: 0.0, plan: Vec::new(), most_pieces: 0, saw_divergence: false }
+    pub fn new(fineness: Fineness, negligible: f64, max_work: u64) -> Self {
+        Self {
+            fineness,
+            negligible,
+            max_work,
+            largest: fineness.sizes,
+            plan: Vec::new(),
+            most_pieces: [0; 2],
+            saw_divergence: false,
+        }
     }
 
     /// Runs `work`, and takes the tokens that it adds to the plan.
@@ -90,7 +97,10 @@ impl Planner {
                 .iter()
                 .map(|leaf| parts[*leaf].estimate)
                 .fold((0.0, 0.0), |sum, (guess, error): (f64, f64)| (sum.0 + guess.abs(), sum.1 + error));
-            let allowed = self.tolerance * if is_inner { size / 2.0 } else { size.max(self.largest * 1e-3) };
+            // Sizes in another algebra cannot be compared.
+            let (level, is_on_box) = (usize::from(is_inner), evaluator.algebra.frontier().is_empty() || !is_inner);
+            let floor = if is_on_box { self.largest[level] * self.negligible } else { 0.0 };
+            let allowed = self.fineness.tolerance * size.max(floor) * if is_inner { 0.5 } else { 1.0 };
             // Orders of growth are crude in any case, and inside an end they only have to be finite.
             let is_crude =
                 is_inner && !evaluator.algebra.frontier().is_empty() && error.is_finite() && leaves.len() >= 8;
@@ -98,12 +108,13 @@ impl Planner {
                 leaves.iter().any(|leaf| parts[*leaf].strikes >= MAX_STRIKES && !parts[*leaf].estimate.1.is_finite());
             let open = leaves.iter().enumerate().filter(|(_, leaf)| parts[**leaf].strikes < MAX_STRIKES);
             let worst = open.max_by(|a, b| parts[*a.1].estimate.1.total_cmp(&parts[*b.1].estimate.1));
-            let is_spent = leaves.len() >= self.max_pieces[usize::from(is_inner)] || evaluator.work > self.max_work;
+            let is_spent = leaves.len() >= self.fineness.pieces[level] || evaluator.work > self.max_work;
             let worst = worst.filter(|(_, leaf)| parts[**leaf].estimate.1 * leaves.len() as f64 * 4.0 >= error);
             let Some((place, &index)) = worst.filter(|_| error > allowed && !is_spent && !is_crude && !is_hopeless)
             else {
-                if !is_inner {
-                    (self.largest, self.most_pieces) = (self.largest.max(size), self.most_pieces.max(leaves.len()));
+                self.most_pieces[level] = self.most_pieces[level].max(leaves.len());
+                if is_on_box && error < size {
+                    self.largest[level] = self.largest[level].max(size);
                 }
                 return self.finish(&evaluator.algebra, &parts, 0);
             };
@@ -145,7 +156,7 @@ impl Planner {
                 self.recording(Token::Atoms(count), |planner| Piece::atoms(evaluator, slot, count, planner));
             let (sum, rest) = parts.unwrap_or_else(|| (Interval::entire().into(), Interval::entire().into()));
             let algebra = &evaluator.algebra;
-            if algebra.estimate(&rest).1 <= self.tolerance * algebra.estimate(&sum).0.abs()
+            if algebra.estimate(&rest).1 <= self.fineness.tolerance * algebra.estimate(&sum).0.abs()
                 || round == 5
                 || evaluator.work > self.max_work
             {

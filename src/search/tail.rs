@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::equality::TRIAL;
-use super::explore::{Cause, Item, Move, Search, Stop, Taken, centre_of};
+use super::explore::{Cause, Item, Move, Point, Search, Stop, Taken};
 use super::measure::{Fineness, cell_at, order_for, read, sharpen};
 use super::numbers::{centre, log2, power_of_two};
 use super::recipe::{has_moving_integral, recipes};
@@ -55,7 +55,7 @@ fn at_infinity(item: &Item, cell: &Cell, work: &mut u64) -> Option<Step> {
         };
         let mut last_error = f64::INFINITY;
         for (tolerance, pieces) in ladder {
-            let reading = read(goal.tape(form), cell, order, Fineness { tolerance, pieces, bits: None }, work);
+            let reading = read(goal.tape(form), cell, order, Fineness::new(tolerance, pieces), work);
             let (guess, error) = reading.enclosure.estimate;
             if goal.is_met_by(reading.enclosure.signs) {
                 return Some(reading.step(form));
@@ -93,7 +93,7 @@ impl Search<'_> {
         {
             return Ok(next);
         }
-        if let Some(next) = item.moving(Step::Phases, work) {
+        if let Some(next) = self.with_phases(&item, work)? {
             return Ok(next);
         }
         if !item.taken.expansion
@@ -114,6 +114,36 @@ impl Search<'_> {
             }
         }
         Err(item.stuck(Cause::Tail, None))
+    }
+
+    /// Frees the phases of any oscillations. Nearer in, the goal may need them tied to the state, so the tail then
+    /// starts further out.
+    fn with_phases(&self, item: &Item, work: &mut u64) -> Result<Option<Move>, Stop> {
+        let Some(freed) = item.after(&Step::Phases, work).and_then(|mut items| items.pop()) else { return Ok(None) };
+        let is_promising = (0..12).all(|turn| {
+            let mut start = start_of(&freed.task.cell);
+            let phases = start.iter_mut().skip(item.task.cell.0.len()).zip(1..);
+            phases.for_each(|((_, at), speed): (&mut (Var, Rational), i64)| {
+                *at = Rational::new(turn * (2 * speed - 1) % 12, 2)
+            });
+            let reading = sharpen(
+                freed.task.goal.tape(Form::Solved),
+                &cell_at(&start),
+                (Fineness::default(), 1.0),
+                false,
+                &|reading| reading.has_one_sign(),
+                work,
+            );
+            reading.enclosure.signs[0]
+        });
+        if is_promising && let Some(cover) = self.attempt(item, Step::Phases, 8 * TAIL_TRIAL, work)? {
+            return Ok(Some(Move::Done(cover)));
+        }
+        let pushed = Item { unclear: item.unclear + if is_promising { 4 } else { 1 }, ..item.clone() };
+        further_out(&pushed, work)
+            .filter(|_| pushed.unclear <= 12)
+            .map(Some)
+            .ok_or_else(|| item.stuck(Cause::Tail, None))
     }
 
     /// Looks for a recipe that works far out, at least for a thin slice of the cell.
@@ -139,14 +169,11 @@ impl Search<'_> {
     /// Follows the recipe if it is sharp enough where the cell starts, and otherwise starts further out.
     fn follow(&self, mut item: Item, recipe: Arc<Vec<Step>>, work: &mut u64) -> Result<Move, Stop> {
         if let Some((steps, cooked)) = item.cooked(&recipe, work) {
-            let mut start = centre_of(&thinned(&cooked.task.cell));
-            start.iter_mut().for_each(|(var, at)| {
-                *at = cooked.task.cell.axis(*var).and_then(Axis::threshold).unwrap_or(at).clone()
-            });
+            let start = start_of(&cooked.task.cell);
             let at_start = sharpen(
                 cooked.task.goal.tape(Form::Solved),
                 &cell_at(&start),
-                (1e-4, 1.0),
+                (Fineness::new(1e-4, 300), 1.0),
                 false,
                 &|reading| reading.has_one_sign(),
                 work,
@@ -169,13 +196,7 @@ impl Search<'_> {
             }
         }
         item.recipe = Some(recipe);
-        let nearest =
-            item.axes().into_iter().filter(|axis| axis.threshold().is_some()).min_by_key(|axis| axis.threshold());
-        let step = nearest.and_then(|axis| Some((axis.var, log2(axis.threshold()?)))).filter(|(_, start)| *start < FAR);
-        let next = step.and_then(|(var, start)| {
-            item.moving(Step::Split { var, at: Some(power_of_two(start + 2 + start / 4)) }, work)
-        });
-        next.ok_or_else(|| item.stuck(Cause::Tail, None))
+        further_out(&item, work).ok_or_else(|| item.stuck(Cause::Tail, None))
     }
 
     /// With two large coordinates, settles which is the larger.
@@ -206,6 +227,23 @@ impl Search<'_> {
         }
         Ok(None)
     }
+}
+
+/// A point where the tail starts.
+fn start_of(cell: &Cell) -> Point {
+    thinned(cell)
+        .0
+        .iter()
+        .map(|axis| (axis.var, axis.threshold().cloned().unwrap_or_else(|| centre(&axis.range))))
+        .collect()
+}
+
+/// Splits off the nearest stretch of a tail.
+fn further_out(item: &Item, work: &mut u64) -> Option<Move> {
+    let nearest =
+        item.axes().into_iter().filter(|axis| axis.threshold().is_some()).min_by_key(|axis| axis.threshold())?;
+    let start = Some(log2(nearest.threshold()?)).filter(|start| *start < FAR)?;
+    item.moving(Step::Split { var: nearest.var, at: Some(power_of_two(start + 1 + (start + 3) / 4)) }, work)
 }
 
 fn large_vars(item: &Item) -> Vec<Var> {

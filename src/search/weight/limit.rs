@@ -30,16 +30,22 @@ pub(super) fn table(
         let (plain, steep) =
             samples.fold((0.0, 0.0), |(plain, steep), (value, slope)| (plain + value, steep + value * slope));
         let cut = loss * plain + floor;
-        ((steep - cut).max(0.0), cut / 2.0)
+        (steep - cut, cut / 2.0)
     };
-    let fine = (eigenvalue > 1e-6).then(|| mesh.refined(&trimmed))?;
+    let fine = (eigenvalue > 1e-6).then(|| {
+        mesh.refined(&|point| Some(trimmed(point)).map(|(value, error)| (value.abs(), error)).unwrap_or_default())
+    })?;
     let mut values: Vec<_> = fine
         .points()
         .par_iter()
         .enumerate()
-        .map(|(index, point)| if fine.depth(index) == 0 { 0.0 } else { trimmed(point).0 })
+        .map(|(index, point)| if fine.depth(index) == 0 { 0.0 } else { trimmed(point).0.max(0.0) })
         .collect();
     let (matrix, neighbours, rate) = (operator.matrix(&fine, None), fine.neighbours(), eigenvalue - 2.0 * loss);
+    // On a line, the piece in which G leaves 0 may still hold the zero of KG.
+    let edges =
+        neighbours.iter().filter(|(a, b, _)| fine.axes.len() == 1 && values[*a].min(values[*b]) == 0.0).collect_vec();
+    edges.into_iter().for_each(|&(a, b, _)| (values[a], values[b]) = (0.0, 0.0));
     // G is lowered wherever KG does not carry it, at a knot or, next to a jump or a zero of KG, at its neighbour.
     for _ in 0..200 {
         let carried = matrix.times(&values).iter().map(|image| image / rate).collect_vec();

@@ -11,7 +11,7 @@ use crate::search::shortest_between;
 
 /// For one and for two axes: the pieces that an axis starts with, the most knots that it gets, and how often a piece
 /// may be halved.
-const SIZES: [(usize, usize, i32); 2] = [(96, 2500, 9), (24, 90, 3)];
+const SIZES: [(usize, usize, i32); 2] = [(96, 2500, 9), (24, 64, 3)];
 
 #[derive(Clone)]
 pub(super) struct Mesh {
@@ -30,9 +30,10 @@ impl Mesh {
         for (&(lo, hi), &(low, high)) in core.iter().zip(space) {
             let reach = ((hi - lo) / 2.0).max(1e-3 * hi.abs()).max(1e-9);
             // A wall that is not far off is taken in.
+            let near = if (high - low).is_finite() { 64.0 } else { 8.0 };
             let (from, to) = (
-                if lo - low < 8.0 * reach { low } else { lo - reach },
-                if high - hi < 8.0 * reach { high } else { hi + reach },
+                if lo - low < near * reach { low } else { lo - reach },
+                if high - hi < near * reach { high } else { hi + reach },
             );
             let step = core_math::exp2(core_math::log2((to - from) / pieces as f64).round());
             let (first, last) = ((from / step).floor() as i64, (to / step).ceil() as i64);

@@ -81,7 +81,7 @@ impl<'a> Operator<'a> {
             chain.laws.iter().filter(|law| sampler.map.iter().any(|component| law.is_used_by(component))).collect_vec();
         // A Df that jumps with the noise makes the trapezoid rule first order.
         let jumps = chain.true_slope().has_switch() && laws.iter().any(|law| law.is_used_by(chain.true_slope()));
-        let total = [[600.0, 6000.0], [900.0, 2500.0]][space.len() - 1][usize::from(jumps)];
+        let total = [[600.0, 6000.0], [700.0, 1200.0]][space.len() - 1][usize::from(jumps)];
         let continuous = laws.iter().filter(|law| matches!(law, Law::Continuous(_))).count().max(1);
         let count = core_math::pow(total * if space.len() < continuous { 4.0 } else { 1.0 }, 1.0 / continuous as f64)
             .min(if space.len() == 2 { 400.0 } else { 1e4 }) as usize;
@@ -146,7 +146,10 @@ impl<'a> Operator<'a> {
             step.0.iter().for_each(|(image, mass, slope)| {
                 mesh.spread(image, |index, share| dense[index] += mass * slope * share)
             });
-            ((0u32..).zip(dense).filter(|(_, weight)| *weight > 1e-18).collect(), step.kernel(&tail))
+            (
+                (0u32..).zip(dense).filter(|(_, weight)| *weight > [1e-18, 1e-9][mesh.axes.len() - 1]).collect(),
+                step.kernel(&tail),
+            )
         };
         let (rows, tail_image) = points.par_iter().map(row).unzip();
         Matrix { rows, tail: points.iter().map(|point| tail(point)).collect(), tail_image }

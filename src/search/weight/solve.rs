@@ -53,10 +53,10 @@ pub(super) fn least_above(matrix: &Matrix, mesh: &Mesh, target: Target, mut exce
         let wanted =
             images.enumerate().map(|(index, value)| if mesh.depth(index) == 0 { 0.0 } else { value }).collect_vec();
         let mut next = wanted.clone();
-        for (a, b, _) in jumps
-            .iter()
-            .filter(|(a, b, _)| (wanted[*a] - wanted[*b]).abs() > 4.0 * target.error * (matrix.tail[*a] + wanted[*a]))
-        {
+        for (a, b, _) in jumps.iter().filter(|(a, b, _)| {
+            (wanted[*a] - wanted[*b]).abs()
+                > [4.0 * target.error, 0.5][mesh.axes.len() - 1] * (matrix.tail[*a] + wanted[*a])
+        }) {
             (next[*a], next[*b]) = (next[*a].max(wanted[*b]), next[*b].max(wanted[*a]));
         }
         let changes =
@@ -106,7 +106,14 @@ pub(super) fn weight(
             || outside(&mesh, &operator.space, 4.0).iter().any(|point| wanted(point) > g(point) * (1.0 + target.error))
         {
             widenings += 1;
-            Some(mesh.widened(&operator.space)).filter(|_| widenings <= if *tail == Tail::Level { 2 } else { 6 })?
+            Some(mesh.widened(&operator.space)).filter(|_| {
+                widenings
+                    <= if *tail == Tail::Level && operator.space.iter().any(|(low, high)| (high - low).is_infinite()) {
+                        2
+                    } else {
+                        8
+                    }
+            })?
         } else {
             refinements += 1;
             let table = |point: &[f64]| {
