@@ -20,3 +20,9 @@ class Answer:
             "first step": self.first_step,
             "floor": self.floor,
         }
+
+    def notes(self) -> list[str]:
+        return [
+            f"{self.constant} = {candidate.value:.9g} at {candidate.where}"
+            for candidate in self.candidates
+        ]

@@ -1,4 +1,4 @@
-"""Prints the answers for the scripts in tests/cases/fields and tests/cases/networks.
+"""Prints the answers for the scripts in tests/cases/{fields,networks,weights}.
 
     python3 tests/reference/answers.py [NAME ...]
 
@@ -13,15 +13,16 @@ import sys
 from pathlib import Path
 
 from answer import Answer
+from spectrum import Limit
 
 CASES = Path(__file__).resolve().parent.parent / "cases"
-FOLDERS = ("fields", "networks")
+FOLDERS = ("fields", "networks", "weights")
 
 
 def report(script: Path) -> bool:
     """Prints one script's answers, and tells whether its header agrees."""
     module = importlib.import_module(f"{script.parent.name}.{script.stem}")
-    answer: Answer = module.answer()
+    answer: Answer | Limit = module.answer()
     stated = dict(re.findall(r"^# ([a-z ]+): (.*)$", script.read_text(), re.MULTILINE))
     print(script.relative_to(CASES))
     agrees = True
@@ -30,8 +31,8 @@ def report(script: Path) -> bool:
         if not math.isclose(float(stated.get(key, "nan")), value, rel_tol=1e-7):
             print(f"  MISMATCH: the script has {stated.get(key)}")
             agrees = False
-    for candidate in answer.candidates:
-        print(f"  {answer.constant} = {candidate.value:.9g} at {candidate.where}")
+    for note in answer.notes():
+        print(f"  {note}")
     print()
     return agrees
 
