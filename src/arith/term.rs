@@ -1,7 +1,5 @@
 //! An interval times an order of growth in each large variable.
 
-use smallvec::SmallVec;
-
 use super::scale::{Power, Scale};
 use super::{Frontier, Function, Interval, Rational, Real};
 
@@ -168,7 +166,7 @@ impl<R: Real> Term<R> {
     /// Lemma: a product of n levels Mᵢ, each at least mᵢ, lies between the mean of Mᵢ·∏ⱼ≠ᵢ mⱼ and the mean of Mᵢⁿ.
     fn exp(&self, frontier: &Frontier<R>) -> Option<Self> {
         let mut rate = self.coefficient.clone();
-        let mut levels: SmallVec<[(usize, &Scale<R>, Interval<R>); 2]> = SmallVec::new();
+        let mut levels = Vec::new();
         for (index, scale) in self.moving() {
             let range = scale.range(&frontier[index]);
             match scale.exponent {

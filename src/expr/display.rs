@@ -66,6 +66,7 @@ impl Expr {
             Op::Integral(var) => call(&format!("integral_{}", name(*var))),
             Op::Rows(_) => call("sum"),
             Op::Grid(_) => call("table"),
+            Op::Blend(_) => "E[table]".into(),
             Op::Finite => call("finite"),
         }
     }

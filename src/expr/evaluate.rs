@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use smallvec::SmallVec;
 
-use super::tape::Entry;
+use super::scalars::Entry;
 use super::{Algebra, AtInfinity, NormKind, OnBox, Op, Slot, Tape, Var};
 use crate::arith::{Basis, Growth, Interval, Range, Real, Signs, Taylor};
 
@@ -214,9 +214,12 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
         while let Some(missing) = needed().position(|arg| self.results[*arg].is_none()) {
             needed().skip(missing).for_each(|arg| self.ensure(*arg, integrator));
         }
-        if let Op::Grid(grid) = instruction.node.op() {
+        if let op @ (Op::Grid(grid) | Op::Blend(grid)) = instruction.node.op() {
             let args: SmallVec<[_; 2]> = args.iter().filter_map(|arg| self.results[*arg].as_ref()).collect();
-            return grid.enclose(&self.algebra, &args, self.algebra.order(), &mut self.work);
+            return match op {
+                Op::Grid(_) => grid.enclose(&self.algebra, &args, self.algebra.order(), &mut self.work),
+                _ => grid.enclose_blend(&self.algebra, &args, &mut self.work),
+            };
         }
         let value = self.combine(slot);
         if *instruction.node.op() == Op::Hold && !self.algebra.is_finite(&value) {

@@ -59,13 +59,47 @@ impl Grid {
 
     /// The function of these arguments.
     pub fn of(self: &Arc<Self>, args: Vec<Expr>) -> Expr {
-        match args.len() == self.knots.len() {
-            true => self
-                .range(&vec![Range::ENTIRE; args.len()])
-                .as_point()
-                .map_or_else(|| Expr::raw(Op::Grid(self.clone()), args), Expr::from),
-            false => Expr::undefined(),
+        if args.len() != self.knots.len() {
+            return Expr::undefined();
         }
+        let Some(point) = args.iter().map(Expr::as_number).collect::<Option<Vec<_>>>() else {
+            return Expr::raw(Op::Grid(self.clone()), args);
+        };
+        let shares = |axis: usize| {
+            let Some(knots) = self.knots.get(axis) else { return vec![(0, Rational::ONE)] };
+            let first = knots.partition_point(|knot| knot <= point[axis]).clamp(1, knots.len() - 1) - 1;
+            let share = ((point[axis] - &knots[first]) / (&knots[first + 1] - &knots[first]))
+                .clamp(Rational::ZERO, Rational::ONE);
+            vec![(first, Rational::ONE - &share), (first + 1, share)]
+        };
+        iproduct!(shares(0), shares(1))
+            .map(|((row, a), (column, b))| a * b * &self.values[self.place(row, column)])
+            .sum::<Rational>()
+            .into()
+    }
+
+    /// The sum of the values, each times the weight of its row and that of its column.
+    pub fn blend(self: &Arc<Self>, weights: Vec<Expr>) -> Expr {
+        Expr::raw(Op::Blend(self.clone()), weights)
+    }
+
+    pub(super) fn enclose_blend<A: Algebra>(&self, algebra: &A, weights: &[&A::Value], work: &mut u64) -> A::Value {
+        let counted =
+            |weights: &[&A::Value]| weights.iter().positions(|weight| !algebra.range(weight).is_zero()).collect_vec();
+        let (rows, columns) = weights.split_at(self.knots[0].len().min(weights.len()));
+        let (used_rows, used_columns) = (counted(rows), counted(columns));
+        *work += algebra.cost() * (used_rows.len() * used_columns.len()) as u64;
+        let total = |terms: &mut dyn Iterator<Item = A::Value>| {
+            terms.fold(Interval::zero().into(), |sum, term| algebra.add(&sum, &term))
+        };
+        total(&mut used_rows.iter().map(|&row| {
+            let values =
+                used_columns.iter().map(|&column| (column, self.number::<A::Real>(2, self.place(row, column))));
+            let mut terms = values
+                .filter(|(_, value)| !value.is_zero())
+                .map(|(column, value)| algebra.scale(columns[column], &value));
+            algebra.mul(rows[row], &total(&mut terms))
+        }))
     }
 
     /// The first and last knot of the pieces that a range meets, on each axis. A lone axis gets a second of one knot.

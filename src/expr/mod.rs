@@ -21,6 +21,7 @@ mod node;
 mod normal_form;
 mod piecewise;
 mod rewrite;
+mod scalars;
 mod slope;
 mod table;
 mod tape;

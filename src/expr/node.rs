@@ -45,6 +45,8 @@ pub enum Op {
     Finite,
     /// A table of the arguments.
     Grid(Arc<super::Grid>),
+    /// The values of a table of two arguments, summed with a weight for each row and then one for each column.
+    Blend(Arc<super::Grid>),
 }
 
 /// Two unknowns are the same function only if they have the same origin and role.

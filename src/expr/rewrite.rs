@@ -26,6 +26,7 @@ impl Expr {
             Op::Rows(table) => args[0].sum_over(table),
             Op::Poisson(var) => args[1].poisson_mean(*var, &args[0]),
             Op::Finite => args[0].finite(),
+            Op::Grid(grid) => grid.of(args),
             op => Self::raw(op.clone(), args),
         }
     }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::scalars::{Entry, entries_over_scalars};
 use super::{Expr, Op, Var};
 use crate::arith::{Fast, Interval, Range, Rational, Real};
 
@@ -18,9 +19,6 @@ pub enum Side {
     Low,
     High,
 }
-
-/// An entry of a matrix: terms, each a coefficient and the numbers of its factors.
-pub(super) type Entry = Vec<(Rational, SmallVec<[usize; 4]>)>;
 
 pub(super) struct Instruction {
     pub node: Expr,
@@ -72,7 +70,7 @@ impl Tape {
             return *slot;
         }
         let ((args, matrix), companion) = match node.op() {
-            Op::Norm(kind) => (entries_over_factors(node.args()), kind.formula(node.args())),
+            Op::Norm(kind) => (entries_over_scalars(node.args()), kind.formula(node.args())),
             Op::Unknown(_) => (Default::default(), None),
             _ => ((node.args().to_vec(), Vec::new()), node.ceiling()),
         };
@@ -174,43 +172,4 @@ fn exponentials_apart(expr: &Expr) -> Expr {
         let sets = terms.iter().map(Expr::free).unique().collect_vec();
         Some(if sets.len() > 1 { sets.into_iter().map(factor).product() } else { node.clone() })
     })
-}
-
-/// Some factors, and each entry as a sum of products of different ones. A term has one factor for each of its
-/// branches, and one for each set of variables among the rest.
-fn entries_over_factors(entries: &[Expr]) -> (Vec<Expr>, Vec<Entry>) {
-    // A sum that some function takes as a whole, like m in m²/(1 + m²), is not multiplied out.
-    let all: Vec<_> = entries.iter().filter(|entry| !entry.args().is_empty()).flat_map(Expr::nodes).unique().collect();
-    let divisors =
-        all.iter().flat_map(|node| node.factors().1).filter(|(_, power)| power.is_negative() || !power.is_whole());
-    let whole: rustc_hash::FxHashSet<_> =
-        divisors.flat_map(|(base, _)| base.nodes()).filter(|node| matches!(node.op(), Op::Sum(..))).collect();
-    let mut factors: Vec<Expr> = Vec::new();
-    let mut number = |factor: Expr| {
-        factors.iter().position(|known| *known == factor).unwrap_or_else(|| {
-            factors.push(factor);
-            factors.len() - 1
-        })
-    };
-    let mut term = |term: &Expr| {
-        let (coefficient, own) = term.factors();
-        let group = |base: &Expr| (base.free().clone(), (*base.op() == Op::Branch).then(|| base.clone()));
-        let released =
-            |(base, power): &(Expr, Rational)| (if *base.op() == Op::Hold { &base.args()[0] } else { base }).pow(power);
-        let groups = own.iter().map(|(base, _)| group(base)).unique();
-        let products =
-            groups.map(|key| own.iter().filter(|(base, _)| group(base) == key).map(released).product::<Expr>());
-        let numbers: SmallVec<[usize; 4]> = products.map(&mut number).collect();
-        (coefficient, numbers)
-    };
-    let opened = |entry: &Expr| {
-        let held = entry.rewrite(&|node, _| match node.op() {
-            Op::Sum(..) if whole.contains(node) => Some(node.hold()),
-            Op::Sum(..) | Op::Product(_) => None,
-            _ => Some(node.clone()),
-        });
-        held.expand().summands()
-    };
-    let entries = entries.iter().map(|entry| opened(entry).iter().map(&mut term).collect()).collect();
-    (factors, entries)
 }

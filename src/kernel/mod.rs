@@ -22,6 +22,6 @@ pub use cover::{Chart, Cover, Form, Linearisation, Method, Plan, Step, Token};
 pub use enclosure::{Enclosure, enclose};
 pub use expansion::leading_terms;
 pub use goal::{Goal, Task};
-pub use quadrature::Piece;
+pub use quadrature::{Piece, Replay};
 pub use rules::{constant_order, substitution};
 pub use verdict::{Proved, Refuted, Rejection, Statement, prove, refute};

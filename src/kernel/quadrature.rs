@@ -37,7 +37,8 @@ impl<V: Clone> Piece<V> {
         Some(Self { slot, var, limits, is_outer: [true; 2], is_widened: false })
     }
 
-    /// The pieces that a token divides this one into, unless it does not divide or its point may lie outside.
+    /// The pieces that a token divides this one into, unless it does not divide. A point outside the
+    /// limits is moved to the nearer one.
     ///
     /// Lemma: an integral is the sum of its parts. And the part of it that falls in a piece lies between 0 and the
     /// piece's length times the integrand's enclosure.
@@ -50,8 +51,19 @@ impl<V: Clone> Piece<V> {
             (Token::Halve, [Some(lo), Some(hi)]) => algebra.scale(&algebra.add(lo, hi), &Interval::between(0.5, 0.5)),
             (Token::At(at), _) if at.is_finite() => {
                 let at = A::Real::exact(at);
-                let is_inside = lo.is_none_or(|lo| *lo.hi() <= at) && hi.is_none_or(|hi| at <= *hi.lo());
-                is_inside.then(|| Interval::point(at).into())?
+                let point: V = Interval::point(at.clone()).into();
+                let raised = match (&self.limits[0], lo) {
+                    (Some(limit), Some(range)) if *range.lo() >= at => limit.clone(),
+                    (Some(limit), Some(range)) if *range.hi() > at => algebra.max(limit, &point),
+                    _ => point,
+                };
+                match (&self.limits[1], hi) {
+                    (Some(limit), Some(range)) if *range.hi() <= at => limit.clone(),
+                    (Some(limit), Some(range)) if *range.lo() < at => {
+                        algebra.neg(&algebra.max(&algebra.neg(limit), &algebra.neg(&raised)))
+                    }
+                    _ => raised,
+                }
             }
             (Token::Widen, _) => {
                 let outside = [lo.map(|lo| lo.lo().clone()), hi.map(|hi| hi.hi().clone())];
@@ -172,7 +184,7 @@ fn beyond<A: Algebra>(
 }
 
 /// Follows a plan. A piece that the plan does not enclose gets the whole line.
-pub(super) struct Replay<'a>(pub std::slice::Iter<'a, Token>);
+pub struct Replay<'a>(pub std::slice::Iter<'a, Token>);
 
 impl Replay<'_> {
     fn piece<A: Algebra>(

@@ -62,7 +62,8 @@ impl Kernel {
     fn of_exponential(&self, lo: &Expr, hi: &Expr, facts: &Facts) -> Option<Expr> {
         let rate = &self.linear;
         let (rises, falls) = (facts.is_positive(rate), facts.is_negative(rate));
-        if !(rises && !hi.is_infinite() || falls && !lo.is_infinite()) {
+        let converges = rises && !hi.is_infinite() || falls && !lo.is_infinite();
+        if !converges {
             return None;
         }
         let raised = &self.power + Rational::ONE;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::antiderivative::Kernel;
 use super::piecewise::Integration;
-use super::{Law, poisson};
+use super::{Law, poisson, separable};
 use crate::arith::{Function, Range, Rational};
 use crate::expr::{Expr, Facts, Op, Table, Var, Vars};
 
@@ -98,6 +98,12 @@ impl<'a> Means<'a> {
                 && laws.iter().filter(|law| law.is_used_by(&own) && law.is_used_by(&others)).count() == 0
             {
                 return self.mean(&own, &laws, facts) * self.mean(&others, &laws, facts);
+            }
+        }
+        if let ([Law::Continuous(first), Law::Continuous(second)], Kinks::Split) = (laws.as_slice(), self.kinks) {
+            let one_noise = |body: &Expr| Means::new(self.laws, self.kinks).mean(body, &laws, facts);
+            if let Some((mean, rest)) = separable::table_mean(body, [first.var, second.var], facts, &one_noise) {
+                return mean + self.mean(&rest, &laws, facts);
             }
         }
         // The first noise to go is one that leaves no new integral, if there is one. A long table goes last.

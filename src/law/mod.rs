@@ -15,6 +15,7 @@ mod normal;
 mod pareto;
 mod piecewise;
 mod poisson;
+mod separable;
 mod student;
 mod uniform;
 mod weibull;

@@ -4,8 +4,10 @@ use super::{Failure, Options, Verdict, claim};
 use crate::arith::Rational;
 use crate::certificate::{LimitRecord, WeightRecord};
 use crate::script::{Assertion, Model, Weight};
-use crate::search::{Budget, Proposal, Wish, discharge, find_weight};
+use crate::search::{Budget, Cause, Proposal, Stop, Wish, discharge, find_weight, with_hole};
 use crate::theory::Chain;
+
+const MAX_HOLES: usize = 10;
 
 /// A weight that the search proposes, and the limit once it has been looked for.
 pub(super) struct Automatic {
@@ -36,12 +38,31 @@ impl Automatic {
 
     fn limit(&mut self, chain: &Chain, budget: &Budget) -> Option<Rational> {
         let prove = || {
-            let (table, rates) = self.proposal.limit.as_ref()?;
-            rates.iter().find_map(|rate| {
-                let found = discharge(&chain.limit(table, rate)?, &chain.laws, 0.0, None, budget).ok()?;
-                let record = LimitRecord::new(rate.clone(), table, &found.cover);
-                record.replay(chain, None).map(|limit| (record, limit))
-            })
+            let (mut table, rates) = self.proposal.limit.clone()?;
+            let (mut rates, mut holes) = (rates.into_iter().peekable(), 0);
+            loop {
+                let rate = rates.peek()?.clone();
+                match discharge(&chain.limit(&table, &rate)?, &chain.laws, 0.0, None, budget) {
+                    Ok(found) => {
+                        let record = LimitRecord::new(rate, &table, &found.cover);
+                        return record.replay(chain, None).map(|limit| (record, limit));
+                    }
+                    // A zero of KG that the mesh missed is mended by making G vanish there.
+                    Err(Stop::Stuck(stuck)) if holes < MAX_HOLES && stuck.cause == Cause::Exceeds => {
+                        let states = stuck
+                            .point
+                            .iter()
+                            .skip(chain.model.parameters.len())
+                            .map(|(_, at)| at.clone())
+                            .collect::<Vec<_>>();
+                        match with_hole(&table, &states) {
+                            Some(mended) => (table, holes) = (mended, holes + 1),
+                            None => drop(rates.next()),
+                        }
+                    }
+                    Err(_) => drop(rates.next()),
+                }
+            }
         };
         self.limit.get_or_insert_with(prove).as_ref().map(|(_, limit)| limit.clone())
     }

@@ -206,6 +206,7 @@ fn advice(obligation: &Obligation, cause: Option<Cause>) -> Option<String> {
         (_, "closed") => "widen the range of the state, or clip f to it",
         (_, "floor") => "add a positive constant to the weight",
         (_, "slope") => "leave Df out, and it is derived from f",
+        (_, "defined") if obligation.base.expr.has_mean() => "take a function that grows more slowly, or lighter noise",
         (_, "defined") => "guard the operation with `if`, or narrow the range of the state",
         (_, "drift") if obligation.text == "KU <= U" => "a map that expands needs a U that falls along the drift",
         (Some(Cause::Tail), "drift") if obligation.text == "KV <= r V" => "try a V that grows at another rate",

@@ -104,7 +104,12 @@ fn verify_model(script: &Script, mut model: Model, options: &Options) -> (Verifi
         );
         records.push((index, record));
         match automatic {
-            Some(automatic) => automatic.verdict(&chain, &claim.assertion, verdict, &options.budget("the limit")),
+            Some(automatic) => automatic.verdict(
+                &chain,
+                &claim.assertion,
+                verdict,
+                &Options { effort: Some(options.effort.unwrap_or(1.0) / 4.0), ..options.clone() }.budget("the limit"),
+            ),
             None => verdict,
         }
     });

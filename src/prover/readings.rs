@@ -18,8 +18,11 @@ pub struct Profile {
     /// The names of one or two states.
     pub axes: Vec<String>,
     /// Each box, V at its centre, and a certified lower bound on the margin over V in it.
-    pub cells: Vec<(Vec<(f64, f64)>, f64, f64)>,
+    pub cells: Vec<(Extent, f64, f64)>,
 }
+
+/// The ends of a box along each axis.
+type Extent = Vec<(f64, f64)>;
 
 /// What the drift takes away from V, for a constant of 1: V itself for a geometric claim.
 fn drift_weight(chain: &Chain, assertion: &Assertion, v: &Expr) -> Expr {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::explore::{Cause, Item, Move, Point, Search, Stop, centre_of};
-use super::measure::{Fineness, Reading, cell_at, order_for, read, sharpen};
+use super::measure::{Fineness, Reading, cell_at, order_for, read, read_again, sharpen};
 use super::numbers::geometric_middle;
-use crate::expr::{Op, Var};
+use crate::expr::{Expr, Op, Var};
 use crate::kernel::{Axis, Cover, Form, Quantifier, Step, Task};
 
 /// A cell with more kinks than this is halved before any is cut.
@@ -30,6 +30,23 @@ pub(super) fn kinks_of(task: &Task) -> Point {
                 .filter(|root| axis.range.contains(root))
                 .map(|root| (var, root.clone())),
         );
+    }
+    // Beyond its knots a table is level, which settles a tail.
+    for node in written.nodes() {
+        let Op::Grid(grid) = node.op() else { continue };
+        for (argument, knots) in node.args().iter().zip(grid.knots()) {
+            let axes = task
+                .cell
+                .0
+                .iter()
+                .filter(|axis| !axis.range.is_bounded() && argument.abs() == Expr::from(axis.var).abs());
+            let edges = itertools::iproduct!(axes, [&knots[0], &knots[knots.len() - 1]]);
+            kinks.extend(
+                edges.map(|(axis, edge)| {
+                    (axis.var, if argument.as_variable().is_some() { edge.clone() } else { -edge })
+                }),
+            );
+        }
     }
     kinks.sort();
     kinks.dedup();
@@ -107,7 +124,7 @@ impl Search<'_> {
         };
         let leaf = |reading: Reading, form| Ok(Move::Done(Cover::leaf(reading.step(form))));
         // Where a table is 0, the sign of the rest may be plain.
-        if has_integrals
+        if has_mean
             && item.has_table()
             && let Some(done) = item.moving(Step::Exact(Form::Plain), work)
         {
@@ -128,6 +145,20 @@ impl Search<'_> {
             return Ok(done);
         }
 
+        // Nested integrals are costly to plan, so a plan is handed down, and made anew only now and then.
+        let is_nested = goal.tape(form).nesting() > 1 && !is_point;
+        if is_nested {
+            fineness.order = Some(order_for(goal.tape(form), &task.cell, fineness));
+            let inherited =
+                item.reading.as_ref().and_then(|earlier| read_again(goal.tape(form), &task.cell, earlier, work));
+            match inherited {
+                Some(reading) if goal.is_met_by(reading.enclosure.signs) => return leaf(reading, form),
+                Some(reading) if reading.enclosure.estimate.0 < 0.0 && item.age % 4 != 3 => {
+                    return item.split(Some(&reading), work).ok_or_else(|| item.stuck(Cause::TooClose, None));
+                }
+                _ => {}
+            }
+        }
         let is_plainly_negative = reading.as_ref().is_some_and(|reading| {
             let (guess, error) = reading.enclosure.estimate;
             guess + error < 0.0 || error > 1e-9 * guess.abs() && guess < 0.0 && !item.age.is_multiple_of(4)
@@ -149,9 +180,14 @@ impl Search<'_> {
                     ..at_centre.fineness
                 };
 
+                let again = (is_nested && item.age < 14)
+                    .then(|| read_again(goal.tape(form), &task.cell, &at_centre, work))
+                    .flatten();
                 if has_integrals || fineness.bits.is_some() {
-                    reading = Some(on_cell(form, fineness, work));
+                    reading = again.or_else(|| Some(on_cell(form, fineness, work)));
                 }
+                item.reading =
+                    reading.clone().filter(|reading| is_nested && reading.method.bits.is_none()).map(Arc::new);
             }
         }
 
@@ -159,7 +195,7 @@ impl Search<'_> {
         let width = reading.as_ref().map_or(f64::INFINITY, Reading::width);
         let is_open = reading.as_ref().is_none_or(|reading| !goal.is_met_by(reading.enclosure.signs));
         let is_due = if has_mean {
-            width.is_infinite() && item.age % 2 == 1 || item.age % 8 == 7
+            width.is_infinite() && item.age % 2 == 1 || item.age % 8 == 7 && !is_nested
         } else {
             item.age.is_multiple_of(5)
         };

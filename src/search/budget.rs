@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 /// The work that one claim may take, in operations on small Taylor models.
-const DEFAULT_WORK: f64 = 3e8;
+const DEFAULT_WORK: f64 = 5e8;
 
 /// Is told what is being proved, and the share of the budget that has been used.
 pub type Progress = Arc<dyn Fn(&str, f64) + Send + Sync>;

@@ -38,7 +38,7 @@ pub fn discharge(
     let effort = Effort { obligation, laws, budget };
     if let Some(Ok(cover)) = guess
         .and_then(|guess| obligation.statement(Some(guess)))
-        .map(|statement| effort.cover(&statement, None, budget.left() / 2))
+        .map(|statement| effort.cover(&statement, None, budget.left() / 4 * 3))
     {
         return Ok(Found { constant: guess.cloned(), cover });
     }

@@ -68,6 +68,8 @@ pub(super) struct Item {
     pub age: usize,
     pub tolerance: f64,
     pub form: Option<Form>,
+    /// An evaluation of a cell around this one, whose plan may serve again.
+    pub reading: Option<Arc<super::measure::Reading>>,
     /// How many cells in a row have had a centre of unknown sign.
     pub unclear: usize,
     /// How often each coordinate has been split.
@@ -117,6 +119,7 @@ impl Item {
             age: 0,
             tolerance: 1e-2,
             form: None,
+            reading: None,
             unclear: 0,
             splits,
             kinks: None,
@@ -138,7 +141,7 @@ impl Item {
                     Some((_, count)) => *count += 1,
                     None => child.splits.push((*var, 1)),
                 },
-                _ => (child.age, child.kinks, child.form) = (0, None, None),
+                _ => (child.age, child.kinks, child.form, child.reading) = (0, None, None, None),
             }
             if let Some((var, value, _)) = charts.get(index) {
                 let identity = (!self.chart.iter().any(|(own, _)| own == var)).then(|| (*var, Expr::from(*var)));
@@ -195,7 +198,8 @@ pub(super) fn centre_of(cell: &Cell) -> Point {
 impl Search<'_> {
     /// Covers an item within `limit` units of work.
     pub fn cover(&self, root: Item, limit: u64, work: &mut u64) -> Result<Cover, Stop> {
-        let mut tree: Vec<Option<(Step, Vec<Cover>, std::ops::Range<usize>)>> = vec![None];
+        // Each node has its step, the covers below it that are done, and the places of those that are not.
+        let mut tree = vec![None];
         // Tails wait for the bounded cells, which cost less and hold most witnesses.
         let (mut queues, mut spent) = ([VecDeque::from([(0, root)]), VecDeque::new()], 0);
         while let Some(queue) = queues.iter_mut().find(|queue| !queue.is_empty()) {

@@ -19,6 +19,8 @@ pub(super) struct Fineness {
     pub pieces: [usize; 2],
     /// The sizes of the largest such integrals, if known.
     pub sizes: [f64; 2],
+    /// The order of Taylor models, if not the one that suits the cell.
+    pub order: Option<usize>,
     pub bits: Option<u32>,
 }
 
@@ -30,7 +32,7 @@ impl Default for Fineness {
 
 impl Fineness {
     pub fn new(tolerance: f64, pieces: usize) -> Self {
-        Self { tolerance, pieces: [pieces, pieces.min(48)], sizes: [0.0; 2], bits: None }
+        Self { tolerance, pieces: [pieces, pieces.min(48)], sizes: [0.0; 2], order: None, bits: None }
     }
 }
 
@@ -76,15 +78,18 @@ pub(super) fn order_for(tape: &Tape, cell: &Cell, fineness: Fineness) -> usize {
         0 => &[0, 6, 4, 3, 3, 2, 2, 2, 2, 2],
         _ if fineness.tolerance < 1e-15 => &[0, 16, 10, 6, 4, 3],
         _ if fineness.tolerance < 1e-7 => &[0, 10, 8, 6, 4, 3, 2],
-        _ => &[0, 6, 5, 4, 3, 3, 2],
+        _ => &[0, 6, 5, 4, 4, 3, 2],
     };
-    by_dimensions.get(own + tape.nesting()).copied().unwrap_or(usize::from(own + tape.nesting() <= 64))
+    fineness
+        .order
+        .or(by_dimensions.get(own + tape.nesting()).copied())
+        .unwrap_or(usize::from(own + tape.nesting() <= 64))
 }
 
 /// One evaluation. An order of `None` asks for orders of growth.
 pub(super) fn read(tape: &Tape, cell: &Cell, order: Option<usize>, fineness: Fineness, work: &mut u64) -> Reading {
     let slowdown = fineness.bits.map_or(1, |bits| 20 + u64::from(bits) / 16);
-    let mut planner = Planner::new(fineness, if tape.nesting() > 1 { 0.1 } else { 1e-3 }, MAX_WORK / slowdown);
+    let mut planner = Planner::new(fineness, if tape.nesting() > 1 { 0.05 } else { 1e-3 }, MAX_WORK / slowdown);
     let method = Method { order, bits: fineness.bits };
     let Some(enclosure) = enclose(tape, cell, method, &mut planner) else {
         return read(tape, cell, Some(0), fineness, work);
@@ -92,6 +97,13 @@ pub(super) fn read(tape: &Tape, cell: &Cell, order: Option<usize>, fineness: Fin
     *work += (enclosure.work + OVERHEAD) * slowdown;
     let fineness = Fineness { pieces: planner.most_pieces, sizes: planner.largest, ..fineness };
     Reading { enclosure, method, plan: planner.plan, fineness, saw_divergence: planner.saw_divergence }
+}
+
+/// The evaluation of another cell by the same plan, which costs a fraction of finding one.
+pub(super) fn read_again(tape: &Tape, cell: &Cell, earlier: &Reading, work: &mut u64) -> Option<Reading> {
+    let enclosure = enclose(tape, cell, earlier.method, &mut crate::kernel::Replay(earlier.plan.iter()))?;
+    *work += enclosure.work;
+    Some(Reading { enclosure, ..earlier.clone() }).filter(|reading| reading.width().is_finite())
 }
 
 /// Evaluates ever more finely, until the reading is narrower than `share` of its size, is otherwise enough, or stops

@@ -25,4 +25,4 @@ pub use measure::{enclose_on, measure_at, prepared};
 pub use numbers::shortest_between;
 pub use recipe::leading_term;
 pub use simulation::simulate;
-pub use weight::{Proposal, Wish, find_weight};
+pub use weight::{Proposal, Wish, find_weight, with_hole};

@@ -97,8 +97,9 @@ impl Planner {
                 .iter()
                 .map(|leaf| parts[*leaf].estimate)
                 .fold((0.0, 0.0), |sum, (guess, error): (f64, f64)| (sum.0 + guess.abs(), sum.1 + error));
-            // Sizes in another algebra cannot be compared.
-            let (level, is_on_box) = (usize::from(is_inner), evaluator.algebra.frontier().is_empty() || !is_inner);
+            // Sizes in another algebra, or along paths of any length, cannot be compared.
+            let (level, is_on_box) =
+                (usize::from(is_inner), evaluator.algebra.frontier().is_empty() && !is_path || !is_inner);
             let floor = if is_on_box { self.largest[level] * self.negligible } else { 0.0 };
             let allowed = self.fineness.tolerance * size.max(floor) * if is_inner { 0.5 } else { 1.0 };
             // Orders of growth are crude in any case, and inside an end they only have to be finite.

@@ -75,6 +75,7 @@ impl Item {
             }
         }
         item.taken.expansion = true;
+        item.taken.rescale |= recipe.contains(&Step::Rescale);
         item.recipe = None;
         Some((steps, item))
     }

@@ -43,9 +43,14 @@ fn at_infinity(item: &Item, cell: &Cell, work: &mut u64) -> Option<Step> {
     let is_plain_worthwhile =
         taken.tail_quadrature || !goal.expr.has_mean() && goal.form(Form::Solved) != goal.form(Form::Plain);
     let ways = [
-        (Form::Solved, None, !has_moving_integral(&item.task) && !(taken.expansion && has_integrals)),
+        (Form::Solved, None, !(has_moving_integral(&item.task) || taken.expansion && has_integrals)),
         (Form::Solved, order, taken.expansion || order > Some(0) && !has_integrals),
         (Form::Plain, None, is_plain_worthwhile),
+        (
+            Form::Plain,
+            Some(order_for(goal.tape(Form::Plain), cell, Fineness::default())),
+            taken.rescale && goal.expr.has_mean() && goal.tape(Form::Plain).nesting() <= 2,
+        ),
     ];
     for (form, order, _) in ways.into_iter().filter(|(.., is_tried)| *is_tried) {
         let ladder = if order.is_some() {
@@ -82,15 +87,15 @@ impl Search<'_> {
         {
             return Ok(next);
         }
+        let is_simpler =
+            task.goal.expr.has_switch() && task.then(&task.goal.expr, task.cell.clone()).goal.expr != task.goal.expr;
+        if is_simpler && let Some(next) = item.moving(Step::Simplify, work) {
+            return Ok(next);
+        }
         if let Some(recipe) = item.recipe.clone() {
             return self.follow(item, recipe, work);
         }
         if let Some(next) = rescaled(&item, work).or_else(|| narrow_down(&item, work)) {
-            return Ok(next);
-        }
-        if task.then(&task.goal.expr, task.cell.clone()).goal.expr != task.goal.expr
-            && let Some(next) = item.moving(Step::Simplify, work)
-        {
             return Ok(next);
         }
         if let Some(next) = self.with_phases(&item, work)? {

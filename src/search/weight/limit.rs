@@ -20,7 +20,7 @@ pub(super) fn table(
 ) -> Option<(Arc<Grid>, Vec<Rational>)> {
     let gap = (1.0 - eigenvalue).abs().max(1e-4).min(4.0 * eigenvalue);
     let loss = gap * [0.04, 0.06][mesh.axes.len() - 1];
-    let floor = 1e-3 * loss * eigenvector.iter().fold(0.0, |top, value| f64::max(top, *value));
+    let floor = 3e-3 * loss * eigenvector.iter().fold(0.0, |top, value| f64::max(top, *value));
     let trimmed = |point: &[f64]| {
         let samples = operator
             .step(point)
@@ -33,7 +33,8 @@ pub(super) fn table(
         (steep - cut, cut / 2.0)
     };
     let fine = (eigenvalue > 1e-6).then(|| {
-        mesh.refined(&|point| Some(trimmed(point)).map(|(value, error)| (value.abs(), error)).unwrap_or_default())
+        mesh.thinned()
+            .refined(&|point| Some(trimmed(point)).map(|(value, error)| (value.abs(), error)).unwrap_or_default())
     })?;
     let mut values: Vec<_> = fine
         .points()
@@ -68,4 +69,26 @@ pub(super) fn table(
         Some(shortest_between(&lo?, &hi?)).filter(Rational::is_positive)
     };
     Some((fine.table(&values, loss / 50.0)?, [0.21, 0.6, 2.0].into_iter().filter_map(candidate).collect()))
+}
+
+/// The table with 0 at the corners of the piece around a point, unless it is large there.
+pub fn with_hole(table: &Grid, point: &[Rational]) -> Option<Arc<Grid>> {
+    let is_near = |(knots, at): (&Vec<Rational>, &Rational)| {
+        let next = knots.partition_point(|knot| knot < at);
+        (0..knots.len()).map(|index| index + 1 >= next && index <= next).collect_vec()
+    };
+    let corners = table
+        .knots()
+        .iter()
+        .zip(point)
+        .map(is_near)
+        .multi_cartesian_product()
+        .map(|near| !near.contains(&false))
+        .collect_vec();
+    let small = table.values().iter().max()? / Rational::from(20);
+    let removed = || izip!(table.values(), &corners).filter(|(_, is_corner)| **is_corner).map(|(value, _)| value);
+    let values = izip!(table.values(), &corners)
+        .map(|(value, is_corner)| if *is_corner { Rational::ZERO } else { value.clone() });
+    let is_worthwhile = removed().all(|value| *value < small) && removed().any(Rational::is_positive);
+    Grid::new(table.knots().to_vec(), values.collect()).filter(|_| is_worthwhile).map(Arc::new)
 }

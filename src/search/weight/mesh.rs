@@ -113,14 +113,35 @@ impl Mesh {
         mesh
     }
 
+    /// With every piece halved.
+    pub fn halved(&self) -> Self {
+        let halved = |knots: &Vec<f64>| {
+            knots.iter().copied().interleave(knots.windows(2).map(|pair| pair[0].midpoint(pair[1]))).collect()
+        };
+        Self { axes: self.axes.iter().map(halved).collect(), ..self.clone() }
+    }
+
+    /// With about as many knots as it started with.
+    pub fn thinned(&self) -> Self {
+        let thinned = |knots: &Vec<f64>| {
+            knots
+                .iter()
+                .step_by(knots.len().div_ceil(2 * SIZES[self.axes.len() - 1].0))
+                .chain(knots.last())
+                .copied()
+                .dedup()
+                .collect()
+        };
+        Self { axes: self.axes.iter().map(thinned).collect(), ..self.clone() }
+    }
+
     /// Halves each piece in which `function`, which gives a value and the error allowed in it, is not straight enough.
     pub fn refined(&self, function: &(impl Fn(&[f64]) -> (f64, f64) + Sync)) -> Self {
         let mut mesh = self.clone();
         for axis in 0..self.axes.len() {
-            let across = self
-                .axes
-                .get(1 - axis)
-                .map_or(vec![0.0], |other| other.iter().copied().step_by(other.len().div_ceil(10)).collect());
+            let across = self.axes.get(1 - axis).map_or(vec![0.0], |other| {
+                other.iter().copied().step_by(other.len().div_ceil(10)).chain(other.last().copied()).collect()
+            });
             let line = |at: f64| {
                 across
                     .iter()

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+pub use self::limit::with_hole;
 use self::mesh::Mesh;
 use self::operator::Operator;
 use self::solve::Solution;
@@ -106,17 +107,22 @@ pub fn find_weight(chain: &Chain, wish: &Wish, budget: &Budget) -> Proposal {
     }
 }
 
-/// The rate whose bound reaches `within` soonest. A better rate costs a larger V, and so a larger constant in front.
+/// A poorer rate, if its bound reaches `within` sooner. A better rate costs a larger V, and so a larger constant in front.
 fn quickest(operator: &Operator, solution: &Solution, tail: &Tail, within: f64) -> Option<f64> {
     let (best, matrix) = (solution.best, &solution.matrix);
     let rates = (0..14)
-        .map(|k| best + (1.0 - best) * 0.04 * core_math::exp2(f64::from(k) / 3.0))
-        .filter(|rate| *rate >= solution.target.claimed - 1e-9);
+        .map(|k| best + (solution.target.claimed - best) * core_math::exp2(f64::from(k) / 3.0))
+        .filter(|rate| *rate < 1.0);
     let steps = rates.filter_map(|rate| {
         let excess = solve::least_above(matrix, &solution.mesh, Target::new(best, rate), solution.excess.clone())?;
         let floor = matrix.tail.iter().zip(&excess).map(|(tail, excess)| tail + excess).fold(f64::INFINITY, f64::min);
         let front = operator.first_step(&solution.mesh, tail, &excess) / (floor * (1.0 - rate));
         Some((core_math::log(front / within) / -core_math::log(rate), rate))
     });
-    steps.collect_vec().into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, rate)| rate)
+    steps
+        .collect_vec()
+        .into_iter()
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, rate)| rate)
+        .filter(|rate| *rate > solution.target.claimed + 1e-9)
 }

@@ -1,6 +1,7 @@
 //! The leading eigenvalue of the discretised kernel, and the least weight that has a given rate.
 
 use itertools::{Itertools, izip};
+use rayon::prelude::*;
 
 use super::Target;
 use super::mesh::Mesh;
@@ -63,6 +64,9 @@ pub(super) fn least_above(matrix: &Matrix, mesh: &Mesh, target: Target, mut exce
             izip!(&next, &excess, &matrix.tail).map(|(new, old, tail)| (new - old) / (tail + old)).collect_vec();
         let (fall, rise) =
             changes.iter().fold((0.0, 0.0), |(fall, rise), change| (f64::max(fall, -change), f64::max(rise, *change)));
+        if next.iter().any(|value| *value > 1e100) {
+            return None;
+        }
         if rise < target.error / 4.0 && (fall < target.error || sweep > MAX_SWEEPS / 4) {
             return Some(next).filter(|next| next.iter().all(|value| value.is_finite()));
         }
@@ -123,10 +127,42 @@ pub(super) fn weight(
             };
             let finer = if refinements <= [3, 2][mesh.axes.len() - 1] { mesh.refined(&table) } else { mesh.clone() };
             if finer.axes == mesh.axes {
-                return Some(Solution { mesh, matrix, excess, target, best, eigenvalue, eigenvector });
+                let solution = Solution { mesh, matrix, excess, target, best, eigenvalue, eigenvector };
+                return Some(mended(operator, &g, solution));
             }
             finer
         };
         previous = Some((std::mem::replace(&mut mesh, next), excess));
     }
+}
+
+/// Where the mesh is too coarse, V falls short between its knots. It is raised there if that can be afforded, and
+/// otherwise the rate that is claimed gives way.
+fn mended(operator: &Operator, g: &(impl Fn(&[f64]) -> f64 + Sync), mut solution: Solution) -> Solution {
+    let (points, target) = (solution.mesh.halved().points(), solution.target);
+    let slack = target.claimed - target.solved;
+    for round in 0.. {
+        let (mesh, matrix, excess) = (&solution.mesh, &mut solution.matrix, &mut solution.excess);
+        let v = |point: &[f64]| g(point) + mesh.value(excess, point);
+        let ratios: Vec<_> = points.par_iter().map(|point| operator.step(point).kernel(v) / v(point)).collect();
+        let worst = ratios.iter().fold(0.0, |worst, ratio| f64::max(worst, *ratio));
+        solution.target.claimed = target.claimed.max(worst + 0.6 * slack);
+        if worst + 0.6 * slack <= target.claimed || round == 2 {
+            break;
+        }
+        let mut factors = vec![1.0_f64; excess.len()];
+        for (point, ratio) in points.iter().zip(&ratios) {
+            mesh.spread(point, |index, share| {
+                factors[index] =
+                    factors[index].max(if share > 0.0 { ratio / (target.solved + 0.2 * slack) } else { 1.0 })
+            });
+        }
+        for (row, image, factor) in izip!(&mut matrix.rows, &mut matrix.tail_image, factors) {
+            row.iter_mut().for_each(|(_, weight)| *weight *= factor);
+            *image *= factor;
+        }
+        let Some(raised) = least_above(matrix, mesh, target, excess.clone()) else { break };
+        *excess = raised;
+    }
+    solution
 }
