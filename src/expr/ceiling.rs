@@ -9,6 +9,10 @@ impl Expr {
     /// Lemma: if S is a sum of non-negative terms, one of which is k·bᵉ with e > 0, then |b| ≤ (S/k)^(1/e). If another
     /// is a constant c, then (k·bᵉ)ˢ ≤ S^q·sˢ(q − s)^(q − s)/(q^q·c^(q − s)) for 0 < s < q, by the inequality of the means.
     pub(super) fn ceiling(&self) -> Option<Self> {
+        Some(self.traded(false)?.min(&self.traded(true)?))
+    }
+
+    fn traded(&self, uses_constant: bool) -> Option<Self> {
         let factors = matches!(self.op(), Op::Product(_)).then(|| self.factors().1)?;
         let is_divisor = |(base, power): &&(Self, Rational)| {
             power.is_negative() && matches!(base.op(), Op::Sum(..)) && base.is_evidently_non_negative()
@@ -31,7 +35,11 @@ impl Expr {
                 let total = -&factors.iter().find(|(base, _)| base == *sum)?.1;
                 let power =
                     |exponent: &Rational| Self::assemble(Rational::ONE, vec![((*sum).clone(), exponent.clone())]);
-                if factors.len() > 2 || share >= total || !constant.is_positive() || total.bits().max(share.bits()) > 12
+                if !uses_constant
+                    || factors.len() > 2
+                    || share >= total
+                    || !constant.is_positive()
+                    || total.bits().max(share.bits()) > 12
                 {
                     return Some(own * power(&share));
                 }

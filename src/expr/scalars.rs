@@ -43,6 +43,7 @@ pub(super) fn entries_over_scalars(entries: &[Expr]) -> (Vec<Expr>, Vec<Entry>) 
         let held = entry.rewrite(&|node, _| match node.op() {
             Op::Sum(..) if whole.contains(node) => Some(node.hold()),
             Op::Sum(..) | Op::Product(_) => None,
+            Op::Apply(_) => Some(node.hold()),
             _ => Some(node.clone()),
         });
         held.expand().summands()

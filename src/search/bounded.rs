@@ -180,6 +180,10 @@ impl Search<'_> {
                     ..at_centre.fineness
                 };
 
+                // The cell's models are of lower order than the centre's, so they may need a finer tolerance.
+                let margin = at_centre.enclosure.estimate.0.abs() / fineness.sizes[0];
+                fineness.tolerance =
+                    if margin > 0.0 && !is_nested { fineness.tolerance.min(0.2 * margin) } else { fineness.tolerance };
                 let again = (is_nested && item.age < 14)
                     .then(|| read_again(goal.tape(form), &task.cell, &at_centre, work))
                     .flatten();
@@ -202,7 +206,7 @@ impl Search<'_> {
         if is_open
             && is_due
             && (goal.form(Form::Plain) != goal.form(Form::Solved))
-            && goal.tape(Form::Plain).nesting() <= 2
+            && goal.tape(Form::Plain).nesting() <= if width.is_infinite() && item.age >= 5 { 2 } else { 1 }
         {
             let other = if form == Form::Plain { Form::Solved } else { Form::Plain };
             let second = on_cell(

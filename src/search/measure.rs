@@ -75,6 +75,8 @@ pub(super) fn order_for(tape: &Tape, cell: &Cell, fineness: Fineness) -> usize {
     let ranges = cell.ranges_in(tape.node(tape.root()));
     let own = ranges.iter().filter(|(_, range)| range.is_bounded() && range.as_point().is_none()).count();
     let by_dimensions: &[usize] = match tape.nesting() {
+        // A mean of a table is a second difference, which magnifies remainders.
+        0 if (0..=tape.root()).any(|slot| matches!(tape.node(slot).op(), Op::Blend(_))) => &[0, 8, 6, 4, 3],
         0 => &[0, 6, 4, 3, 3, 2, 2, 2, 2, 2],
         _ if fineness.tolerance < 1e-15 => &[0, 16, 10, 6, 4, 3],
         _ if fineness.tolerance < 1e-7 => &[0, 10, 8, 6, 4, 3, 2],

@@ -4,14 +4,17 @@ use rayon::prelude::*;
 
 use super::Budget;
 use super::bounded::kinks_of;
-use super::explore::Point;
-use super::measure::{Fineness, cell_at, sharpen, with_constants};
+use super::explore::{Point, centre_of};
+use super::measure::{Fineness, cell_at, read, sharpen, with_constants};
 use super::numbers::{centre, power_of_two, shortest_between, simplest};
 use crate::arith::Rational;
 use crate::kernel::{Axis, Form, Task};
 
 /// A scan has at most this many points.
 const MAX_POINTS: usize = 500;
+
+/// Costly points are fewer, so that a scan takes about this much work.
+const SCAN_WORK: usize = 3_000_000;
 
 /// A point, and bounds on the function there.
 #[derive(Clone, Debug)]
@@ -25,6 +28,8 @@ pub(super) struct Landscape<'a> {
     budget: &'a Budget,
     /// Values are wanted to this share of their size.
     accuracy: f64,
+    /// The work of one rough evaluation.
+    cost: usize,
 }
 
 impl<'a> Landscape<'a> {
@@ -32,7 +37,14 @@ impl<'a> Landscape<'a> {
         let mut work = 0;
         let task = with_constants(task, &mut work);
         budget.spend(work);
-        Self { task, budget, accuracy }
+        let rough = read(
+            task.goal.tape(Form::Solved),
+            &cell_at(&centre_of(&task.cell)),
+            Some(0),
+            Fineness::new(1.0, 1),
+            &mut 0,
+        );
+        Self { task, budget, accuracy, cost: rough.enclosure.work as usize + 1 }
     }
 
     fn axes(&self) -> Vec<(usize, &Axis)> {
@@ -46,8 +58,7 @@ impl<'a> Landscape<'a> {
         let measure = |point: Point| {
             let mut work = 0;
             let is_enough = |reading: &super::measure::Reading| reading.enclosure.range.1 < rival;
-            let may_use_mpfr =
-                is_alone || tape.nesting() == 0 && tape.root() < 2000 && !tape.node(tape.root()).has_mean();
+            let may_use_mpfr = is_alone || self.cost < 2000 && !tape.node(tape.root()).has_mean();
             let value = (!self.budget.is_overdue()).then(|| {
                 sharpen(
                     tape,
@@ -90,7 +101,7 @@ impl<'a> Landscape<'a> {
             })
             .collect();
         let nesting = self.task.goal.tape(Form::Solved).nesting();
-        let allowed = MAX_POINTS / [1, 3, 12, 40][nesting.min(3)];
+        let allowed = (MAX_POINTS / [1, 3, 12, 40][nesting.min(3)]).min(SCAN_WORK / self.cost).max(12);
         let ticks: Vec<_> = axes
             .iter()
             .map(|(_, axis)| ticks(axis, &kinks, if axes.len() == 1 && nesting <= 1 { 2 } else { 1 }))
@@ -120,7 +131,7 @@ impl<'a> Landscape<'a> {
             self.ranked(peaks.into_iter().take(6).map(|peak| peak.point).collect(), self.accuracy, f64::NEG_INFINITY);
         let climbs = starts
             .into_iter()
-            .take(if axes.len() == 1 || nesting > 0 { 1 } else { 4 })
+            .take(if axes.len() == 1 || nesting > 0 || self.cost > 5000 { 1 } else { 4 })
             .map(|start| self.climb(start.point));
         climbs.reduce(|best, next| if next.value.0 > best.value.0 { next } else { best }).expect("the scan has a point")
     }
