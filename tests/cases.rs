@@ -65,6 +65,16 @@ fn network_cases() {
 }
 
 #[test]
+fn weights_are_found() {
+    judge_folder("tests/cases/weights", |script| judge_case(script, &[None]));
+}
+
+#[test]
+fn tables_in_the_plane() {
+    judge_folder("tests/cases/planes", |script| judge_case(script, &[None]));
+}
+
+#[test]
 fn each_example_is_proved_and_has_a_false_twin() {
     judge_folder("proofs", |script| {
         let (verification, _) = prove(script)?;
@@ -150,6 +160,12 @@ fn judge_case(script: &Script, replay_precisions: &[Option<u32>]) -> Judged {
     let bound = || first_proof(&verification).bound.as_ref().ok_or("the first claim is no rate");
     if let Some(best) = number("best r").map(Constant::R).or(number("best delta").map(Constant::Delta)) {
         judge_constant(script, bound()?, best)?;
+    }
+    if let (Some(target), Constant::R(found)) = (number("target r"), bound().map_or(Constant::R(0.0), Constant::of)) {
+        let limit = first_proof(&verification).limit.as_ref().ok_or("it has no limit")?.to_f64();
+        let best = number("limit r").unwrap_or(limit);
+        require!(limit <= best && best <= found, "UNSOUND: the best rate {best} is outside [{limit}, {found}]");
+        require!(found <= target && 1.0 - limit <= 1.25 * (1.0 - best), "[{limit}, {found}] is too wide");
     }
     if let Some(first_step) = number("first step") {
         judge_bound(bound()?, first_step, number("floor").ok_or("it gives no floor")?)?;

@@ -85,17 +85,37 @@ impl Expr {
         if factors.iter().any(|(base, _)| base.is_undefined()) {
             return Self::undefined();
         }
+        // A whole power of a sum joins a root of a multiple of that sum, or else has its first coefficient taken out.
+        let is_sum =
+            |base: &Self| matches!(base.op(), Op::Sum(constant, weights) if weights.len() > 1 || !constant.is_zero());
+        let monic = |sum: &Self| sum.scale(&(Rational::ONE / sum.leading_coefficient()));
         let mut factors = merged(factors);
-        // A whole power of b joins a fractional power of −b.
+        let is_lone = matches!(factors.as_slice(), [(_, power)] if power.is_one());
+        if !is_lone && factors.iter().any(|(base, power)| is_sum(base) && power.is_whole()) {
+            let roots: Vec<_> = factors
+                .iter()
+                .filter(|(base, power)| is_sum(base) && !power.is_whole())
+                .map(|(root, _)| root.clone())
+                .collect();
+            for (base, power) in factors.iter_mut().filter(|(base, _)| is_sum(base)) {
+                let Some(count) = power.to_i64().filter(|count| count.abs() <= 64) else { continue };
+                let own = monic(base);
+                let standard = roots.iter().find(|root| monic(root) == own).cloned().unwrap_or(own);
+                if let Some(factor) = (base.leading_coefficient() / standard.leading_coefficient()).pow(count) {
+                    (coefficient, *base) = (coefficient * factor, standard);
+                }
+            }
+            factors = merged(factors);
+        }
+        // Likewise a whole power of b joins a root of −b.
+        let is_negated = |base: &Self| matches!(base.op(), Op::Sum(..)) && !is_sum(base);
         let roots: Vec<_> = factors
             .iter()
-            .filter(|(base, power)| !power.is_whole() && factors.len() > 1 && matches!(base.op(), Op::Sum(..)))
-            .cloned()
+            .filter(|(base, power)| is_negated(base) && !power.is_whole())
+            .map(|(root, _)| root.clone())
             .collect();
-        for (root, _) in roots {
-            let opposite = -&root;
-            if let Some((base, power)) = factors.iter_mut().find(|(base, power)| *base == opposite && power.is_whole())
-            {
+        for root in roots {
+            if let Some((base, power)) = factors.iter_mut().find(|(base, power)| *base == -&root && power.is_whole()) {
                 coefficient = if power.is_even() { coefficient } else { -coefficient };
                 *base = root;
                 factors = merged(factors);

@@ -68,6 +68,8 @@ impl Rescaling<'_> {
                 let (scale, rests) = common(arms);
                 (scale, self.of(switch).1.branch(rests.try_into().ok()?))
             }
+            // A norm that is bounded is enclosed best as it stands.
+            (Op::Norm(_), _) if self.orders.facts.range(node).is_bounded() => return None,
             (Op::Hold | Op::Abs | Op::Max | Op::Norm(_), args) => {
                 let (scale, rests) = common(args);
                 (scale, node.with_args(rests))

@@ -61,12 +61,21 @@ fn rate(label: &str, proof: &Proof, bound: &Bound, steps: &[u64]) -> Vec<Block> 
     let constants = bound.rate().constants().iter().map(constant).join(" and ");
     let first_step = tex::number(rounded_up(bound.first_step(), DIGITS));
     let floor = tex::number(rounded_down(bound.floor(), DIGITS));
-    let found = if proof.weight.is_some() { "Take for $V$ the function that the certificate records. " } else { "" };
+    let found = if proof.weight.is_some() {
+        "Take for $V$ the weight above, which the certificate records in full. "
+    } else {
+        ""
+    };
     let mut blocks = vec![
         paragraph(&format!(r"{label}{found}With {constants}, everywhere on $\mathcal{{X}}$,")),
         Block::Display(format!("{drift}.")),
         paragraph(&format!(r"Also $D \le {first_step}$ and $\inf {weight} \ge {floor}$, and for every $n \ge 0$,")),
     ];
+    if let Some(head) = proof.weight.as_ref().and_then(|weight| weight.lines().next()) {
+        let short = head.strip_suffix(',').map_or(head.into(), |head| format!("{head}, ...)"));
+        let meaning = ". A table is linear in each state between its knots, and level beyond them.";
+        blocks.insert(0, Block::Paragraph(vec![Inline::Code(short), Inline::Text(meaning.into())]));
+    }
     let formula = format!(r"{DISTANCE} \le {factor} \cdot \frac{{D}}{{\inf {weight}}}");
     if let Rate::Geometric { .. } = bound.rate() {
         blocks.push(Block::Display(formula + "."));

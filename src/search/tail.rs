@@ -101,10 +101,10 @@ impl Search<'_> {
         if let Some(next) = self.with_phases(&item, work)? {
             return Ok(next);
         }
-        if !item.taken.expansion
-            && let Some(next) = self.find_recipe(&item, work)?
-        {
-            return Ok(next);
+        match (!item.taken.expansion).then(|| self.find_recipe(&item, work)) {
+            Some(Ok(Some(next))) => return Ok(next),
+            Some(Err(stop)) if matches!(stop, Stop::Refuted(_)) || large_vars(&item).len() < 2 => return Err(stop),
+            _ => {}
         }
         if let Some(cover) = self.compare(&item, work)? {
             return Ok(cover);
@@ -155,6 +155,8 @@ impl Search<'_> {
     fn find_recipe(&self, item: &Item, work: &mut u64) -> Result<Option<Move>, Stop> {
         let far = far_out(&item.task.cell, &large_vars(item), FAR);
         let slices = itertools::Itertools::dedup([far.clone(), thinned(&far)].into_iter());
+        // With several large coordinates, comparing them does more than slicing.
+        let slices = slices.take(if large_vars(item).len() > 1 { 1 } else { 2 });
         for (is_slice, cell) in [false, true].into_iter().zip(slices) {
             let probe = Item { task: item.task.then(&item.task.goal.expr, cell), ..item.clone() };
             for recipe in recipes(&probe.task).into_iter().filter(|_| !self.budget.is_overdue()) {
@@ -192,7 +194,7 @@ impl Search<'_> {
                     }
                     Err(Stop::Stuck(stuck)) if stuck.cause != Cause::Tail => {}
                     // Somewhere in the cell the recipe fails even far out.
-                    Err(Stop::Stuck(_)) if item.splits.iter().all(|(_, count)| *count < 40) && item.unclear < 6 => {
+                    Err(Stop::Stuck(_)) if large_vars(&item).len() < 2 && item.unclear < 6 => {
                         (item.recipe, item.unclear) = (None, item.unclear + 1);
                         return item.split(None, work).ok_or_else(|| item.stuck(Cause::Tail, None));
                     }
