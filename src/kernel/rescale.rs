@@ -12,7 +12,7 @@ use crate::expr::{Expr, Op};
 
 /// A function with the sign of `expr` on the cell.
 ///
-/// Lemma: each node is a positive scale, free of noise, times a rest. Sums, powers, maxima, norms and means are all
+/// Lemma: each node is a positive scale, free of noise, times a rest. Sums, powers, maxima and means are all
 /// positively homogeneous, and a switch keeps its sign.
 pub(super) fn rescale(expr: &Expr, cell: &Cell) -> Expr {
     let facts = cell.facts();
@@ -68,9 +68,7 @@ impl Rescaling<'_> {
                 let (scale, rests) = common(arms);
                 (scale, self.of(switch).1.branch(rests.try_into().ok()?))
             }
-            // A norm that is bounded is enclosed best as it stands.
-            (Op::Norm(_), _) if self.orders.facts.range(node).is_bounded() => return None,
-            (Op::Hold | Op::Abs | Op::Max | Op::Norm(_), args) => {
+            (Op::Hold | Op::Abs | Op::Max, args) => {
                 let (scale, rests) = common(args);
                 (scale, node.with_args(rests))
             }

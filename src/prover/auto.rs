@@ -7,7 +7,7 @@ use crate::script::{Assertion, Model, Weight};
 use crate::search::{Budget, Cause, Proposal, Stop, Wish, discharge, find_weight, with_hole};
 use crate::theory::Chain;
 
-const MAX_HOLES: usize = 10;
+const MAX_HOLES: usize = 6;
 
 /// A weight that the search proposes, and the limit once it has been looked for.
 pub(super) struct Automatic {

@@ -108,7 +108,7 @@ fn verify_model(script: &Script, mut model: Model, options: &Options) -> (Verifi
                 &chain,
                 &claim.assertion,
                 verdict,
-                &Options { effort: Some(options.effort.unwrap_or(1.0) / 4.0), ..options.clone() }.budget("the limit"),
+                &Options { effort: Some(options.effort.unwrap_or(1.0) / 2.0), ..options.clone() }.budget("the limit"),
             ),
             None => verdict,
         }

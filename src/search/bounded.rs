@@ -149,6 +149,8 @@ impl Search<'_> {
         let is_nested = goal.tape(form).nesting() > 1 && !is_point;
         if is_nested {
             fineness.order = Some(order_for(goal.tape(form), &task.cell, fineness));
+            // More pieces do little against the kinks of a table.
+            fineness.pieces = if item.has_table() { [14, 8] } else { fineness.pieces };
             let inherited =
                 item.reading.as_ref().and_then(|earlier| read_again(goal.tape(form), &task.cell, earlier, work));
             match inherited {
@@ -175,10 +177,9 @@ impl Search<'_> {
                 return Ok(next);
             } else {
                 item.tolerance = (at_centre.fineness.tolerance * 1.5).clamp(1e-13, 1e-2);
-                fineness = Fineness {
-                    pieces: at_centre.fineness.pieces.map(|pieces| pieces * 3 / 2 + 4),
-                    ..at_centre.fineness
-                };
+                let pieces = [0, 1]
+                    .map(|level| (at_centre.fineness.pieces[level] * 3 / 2 + 4).min(fineness.pieces[level] * 3 / 2));
+                fineness = Fineness { pieces, ..at_centre.fineness };
 
                 // The cell's models are of lower order than the centre's, so they may need a finer tolerance.
                 let margin = at_centre.enclosure.estimate.0.abs() / fineness.sizes[0];

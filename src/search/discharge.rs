@@ -27,7 +27,7 @@ struct Effort<'a> {
     budget: &'a Budget,
 }
 
-/// `tolerance` is the share of the best 1 − r or δ that may be given up. A `guess` at the constant is tried first.
+/// `tolerance` is the share of the best 1 − r or δ that may be given up. A `guess` at the rate is tried first.
 pub fn discharge(
     obligation: &Obligation,
     laws: &Arc<[Law]>,
@@ -36,11 +36,16 @@ pub fn discharge(
     budget: &Budget,
 ) -> Result<Found, Stop> {
     let effort = Effort { obligation, laws, budget };
-    if let Some(Ok(cover)) = guess
-        .and_then(|guess| obligation.statement(Some(guess)))
-        .map(|statement| effort.cover(&statement, None, budget.left() / 4 * 3))
-    {
-        return Ok(Found { constant: guess.cloned(), cover });
+    // With more room, the same weight is far cheaper to prove.
+    let roomier = guess
+        .map(|rate| [9, 12].map(|share| rate + (Rational::ONE - rate) * Rational::new(share, 100)))
+        .map(|[lo, hi]| shortest_between(&lo, &hi));
+    for guess in guess.into_iter().chain(&roomier) {
+        if let Some(Ok(cover)) =
+            obligation.statement(Some(guess)).map(|statement| effort.cover(&statement, None, budget.left() / 2))
+        {
+            return Ok(Found { constant: Some(guess.clone()), cover });
+        }
     }
     let found = match &obligation.constant {
         None => effort

@@ -20,7 +20,8 @@ pub(super) fn table(
 ) -> Option<(Arc<Grid>, Vec<Rational>)> {
     let gap = (1.0 - eigenvalue).abs().max(1e-4).min(4.0 * eigenvalue);
     let loss = gap * [0.04, 0.06][mesh.axes.len() - 1];
-    let floor = 3e-3 * loss * eigenvector.iter().fold(0.0, |top, value| f64::max(top, *value));
+    let floor =
+        [3e-3, 1e-5][mesh.axes.len() - 1] * loss * eigenvector.iter().fold(0.0, |top, value| f64::max(top, *value));
     let trimmed = |point: &[f64]| {
         let samples = operator
             .step(point)

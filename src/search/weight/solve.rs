@@ -147,10 +147,20 @@ fn mended(operator: &Operator, g: &(impl Fn(&[f64]) -> f64 + Sync), mut solution
         let ratios: Vec<_> = points.par_iter().map(|point| operator.step(point).kernel(v) / v(point)).collect();
         let worst = ratios.iter().fold(0.0, |worst, ratio| f64::max(worst, *ratio));
         solution.target.claimed = target.claimed.max(worst + 0.6 * slack);
-        if worst + 0.6 * slack <= target.claimed || round == 2 {
+        let mut factors = vec![1.0_f64; excess.len()];
+        // In the plane, V may have to jump along a line that crosses pieces. The jump is a few times what shows halfway.
+        let is_rough = |(point, ratio): &(&Vec<f64>, &f64)| {
+            (*ratio - target.solved).abs() > 0.35 * slack && v(point) > 2.0 * g(point)
+        };
+        for (point, ratio) in points.iter().zip(&ratios).filter(|_| round == 0 && mesh.axes.len() == 2).filter(is_rough)
+        {
+            mesh.spread(point, |index, _| {
+                factors[index] = factors[index].max(1.0 + 2.5 * (ratio / target.solved - 1.0).abs().min(0.2))
+            });
+        }
+        if worst + 0.6 * slack <= target.claimed && factors.iter().all(|factor| *factor == 1.0) || round == 2 {
             break;
         }
-        let mut factors = vec![1.0_f64; excess.len()];
         for (point, ratio) in points.iter().zip(&ratios) {
             mesh.spread(point, |index, share| {
                 factors[index] =
