@@ -200,14 +200,13 @@ impl Search<'_> {
         let width = reading.as_ref().map_or(f64::INFINITY, Reading::width);
         let is_open = reading.as_ref().is_none_or(|reading| !goal.is_met_by(reading.enclosure.signs));
         let is_due = if has_mean {
-            width.is_infinite() && item.age % 2 == 1 || item.age % 8 == 7 && !is_nested
-        } else {
+            width.is_infinite() && item.age % 2 == 1 || item.age % 8 == 7 } else {
             item.age.is_multiple_of(5)
         };
         if is_open
             && is_due
             && (goal.form(Form::Plain) != goal.form(Form::Solved))
-            && goal.tape(Form::Plain).nesting() <= if width.is_infinite() && item.age >= 5 { 2 } else { 1 }
+            && goal.tape(Form::Plain).nesting() <= if item.has_table() { 1 } else { 2 }
         {
             let other = if form == Form::Plain { Form::Solved } else { Form::Plain };
             let second = on_cell(
