@@ -70,8 +70,8 @@ fn weights_are_found() {
 }
 
 #[test]
-fn tables_in_the_plane() {
-    judge_folder("tests/cases/planes", |script| judge_case(script, &[None]));
+fn edge_cases() {
+    judge_folder("tests/cases/edges", |script| judge_case(script, &[None]));
 }
 
 #[test]

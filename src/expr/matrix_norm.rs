@@ -132,6 +132,40 @@ fn guess(gram: &[f64]) -> (Vec<f64>, f64, Vec<f64>) {
     (vector, shift, factor)
 }
 
+/// The spectral norm of a matrix of fractions, if it is a short decimal s.
+///
+/// Lemma: it is s exactly when s²I − MᵀM is positive semidefinite and singular. Elimination shows both: no pivot is
+/// negative, and some pivot is 0, with the rest of its row.
+fn exact_spectral(entries: &[Expr]) -> Option<Rational> {
+    let size = Some(entries.len().isqrt()).filter(|size| *size <= 64)?;
+    let entries = entries
+        .iter()
+        .map(|entry| entry.as_number().filter(|value| value.bits() <= 128))
+        .collect::<Option<Vec<_>>>()?;
+    let gram = |i: usize, j: usize| entries.chunks(size).map(|row| row[i] * row[j]).sum::<Rational>();
+    let gram: Vec<_> = iproduct!(0..size, 0..size).map(|(i, j)| gram(i, j)).collect();
+    let millionths = guess(&gram.iter().map(Rational::to_f64).collect::<Vec<_>>()).1.sqrt() * 1e6;
+    let norm = ((millionths - millionths.round()).abs() < 1e-4 && millionths < 1e12)
+        .then(|| Rational::new(millionths.round() as i64, 1_000_000))?;
+    let mut rest: Vec<_> = gram
+        .iter()
+        .enumerate()
+        .map(|(place, entry)| if place % (size + 1) == 0 { &norm * &norm - entry } else { -entry })
+        .collect();
+    let mut is_singular = false;
+    for k in 0..size {
+        let (pivot, row) = (rest[k * size + k].clone(), rest[k * size..][..size].to_vec());
+        if pivot.is_negative() || pivot.is_zero() && !row[k..].iter().all(Rational::is_zero) {
+            return None;
+        }
+        is_singular |= pivot.is_zero();
+        for (i, j) in iproduct!(k + 1..size, k + 1..size).filter(|(i, j)| !row[*i].is_zero() && !row[*j].is_zero()) {
+            rest[i * size + j] = &rest[i * size + j] - &row[i] * &row[j] / &pivot;
+        }
+    }
+    is_singular.then_some(norm)
+}
+
 impl Expr {
     /// Writes each small l1 or l∞ norm that holds any of these variables as a maximum of sums, whose kinks show.
     pub fn with_norms_as_maxima(&self, vars: &super::Vars) -> Self {
@@ -154,6 +188,8 @@ impl Expr {
             return largest(itertools::Itertools::unique(nonzero.iter().map(|place| entries[*place].abs())));
         }
         let formula = entries.iter().all(Self::is_constant).then(|| kind.formula(&entries)).flatten();
-        formula.unwrap_or_else(|| Self::raw(Op::Norm(kind), entries))
+        formula
+            .or_else(|| exact_spectral(&entries).filter(|_| kind == NormKind::L2).map(Self::from))
+            .unwrap_or_else(|| Self::raw(Op::Norm(kind), entries))
     }
 }

@@ -11,6 +11,8 @@ pub(super) type Envelope = Vec<(Expr, Expr)>;
 
 pub(super) struct Separation<'a> {
     pub facts: &'a Facts,
+    /// What holds where the bound is needed. It gives numbers, but never simplifies a factor.
+    pub here: &'a Facts,
     pub large: &'a Vars,
     pub noise: &'a Vars,
 }
@@ -21,10 +23,10 @@ impl Separation<'_> {
     }
 
     fn magnitude(&self, expr: &Expr) -> Option<Envelope> {
-        self.facts.range(expr).magnitude().map(|size| vec![(size.into(), Expr::one())])
+        self.here.range(expr).magnitude().map(|size| vec![(size.into(), Expr::one())])
     }
 
-    /// A bound on |expr|ᵖ for p > 0, wherever `expr` is defined.
+    /// A bound on |expr|ᵖ for p > 0, wherever `here` holds and `expr` is defined.
     pub fn of(&self, expr: &Expr, p: &Rational) -> Option<Envelope> {
         if !self.is_mixed(expr) {
             let size = self.facts.restrict(&expr.abs().pow(p));
@@ -97,7 +99,7 @@ impl Separation<'_> {
                 self.of(&part, &Rational::ONE)?;
                 let side = if part.free().meets(self.noise) { &mut noisy } else { &mut quiet };
                 *side = &*side + part;
-            } else if let Some(ceiling) = self.facts.range(&part).upper() {
+            } else if let Some(ceiling) = self.here.range(&part).upper() {
                 quiet = quiet + Expr::from(ceiling);
             } else {
                 for (own, theirs) in self.of_sum(&[part], &Rational::ONE)? {
@@ -120,7 +122,7 @@ impl Separation<'_> {
 
     /// Lemma: for u ≥ m > 0 and u ≤ Σ AᵢBᵢ, |log u| ≤ |log m| + Σ (log(1 + Aᵢ) + log(1 + Bᵢ)).
     fn of_log(&self, inner: &Expr, p: &Rational) -> Option<Envelope> {
-        let least = Expr::from(self.facts.range(inner).lower().filter(|least| least.is_positive())?);
+        let least = Expr::from(self.here.range(inner).lower().filter(|least| least.is_positive())?);
         let logs = self
             .of(inner, &Rational::ONE)?
             .into_iter()

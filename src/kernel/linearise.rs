@@ -8,7 +8,7 @@
 
 use std::cell::RefCell;
 
-use super::envelope::{Separation, merged};
+use super::envelope::{Envelope, Separation, merged};
 use super::{Cell, Linearisation, leading_terms};
 use crate::arith::{Function, Range, Rational};
 use crate::expr::{Expr, Facts, Op, Var, Vars};
@@ -122,7 +122,6 @@ impl<'a> Mean<'a> {
         let size: Expr = self.increments.iter().map(|(var, _)| Expr::from(*var).abs()).sum();
         // A bound on E[B·Sᵏ]/Tᵏ, which is at least E[B; S > T].
         let tail = |factor: &Expr, k: Rational| self.mean(&(factor * size.pow(&k))) / self.cutoff.pow(&k);
-        let separation = Separation { facts: &self.facts, large: &self.large, noise: &self.random };
         let (mut parts, mut count) = (Vec::new(), 0);
         for (quiet, weight, mixed) in self.terms(&near_body, Expr::one())? {
             let has_only_increments = self.noises.iter().all(|(var, _)| !mixed.depends_on(*var));
@@ -167,12 +166,7 @@ impl<'a> Mean<'a> {
             }
         }
         if !self.increments.is_empty() {
-            let far = self
-                .pieces(&self.body)
-                .iter()
-                .map(|piece| separation.of(piece, &Rational::ONE))
-                .collect::<Option<Vec<_>>>()?
-                .concat();
+            let far = self.envelope()?;
             let jumps =
                 merged(far).into_iter().map(|(own, theirs)| own.hold() * tail(&theirs, self.moment_left(&theirs)));
             parts.push(jumps.sum::<Expr>() * self.unknown(&mut count, either_sign));
@@ -180,14 +174,15 @@ impl<'a> Mean<'a> {
         Some(parts.into_iter().sum())
     }
 
-    /// Formulas of which the integrand is one at each point, so that a maximum inside an exponential comes apart.
-    fn pieces(&self, body: &Expr) -> Vec<Expr> {
-        let pieces = RefCell::new(Vec::new());
-        body.lift(&self.facts, &mut 16, &|piece, _| {
-            pieces.borrow_mut().push(piece.clone());
+    /// An envelope of the integrand: the sum of those of its pieces, so that a maximum inside an exponential comes apart.
+    fn envelope(&self) -> Option<Envelope> {
+        let envelopes = RefCell::new(Vec::new());
+        self.body.lift(&self.facts, &mut 16, &|piece, here| {
+            let separation = Separation { facts: &self.facts, here, large: &self.large, noise: &self.random };
+            envelopes.borrow_mut().push(separation.of(piece, &Rational::ONE));
             Expr::zero()
         });
-        itertools::Itertools::unique(pieces.into_inner().into_iter()).collect()
+        Some(itertools::Itertools::unique(envelopes.into_inner().into_iter()).collect::<Option<Vec<_>>>()?.concat())
     }
 
     /// The chosen moment less the degree of a factor in the noise, or 0. Any choice would be sound.

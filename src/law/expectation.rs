@@ -110,8 +110,10 @@ impl<'a> Means<'a> {
         let mut order = laws.clone();
         order.sort_by_key(|law| match law {
             Law::Finite(table) if table.rows().len() <= MAX_WRITTEN_ATOMS => 0,
-            Law::Continuous(_) => 1,
-            _ => 2,
+            // A limit that moves towards a pole of the density has no finite enclosure.
+            Law::Continuous(law) if Facts::new([(law.var, law.support.closure())]).is_regular(&law.density, false) => 1,
+            Law::Continuous(_) => 2,
+            _ => 3,
         });
         let count = |expr: &Expr| {
             expr.nodes()

@@ -200,7 +200,8 @@ impl Search<'_> {
         let width = reading.as_ref().map_or(f64::INFINITY, Reading::width);
         let is_open = reading.as_ref().is_none_or(|reading| !goal.is_met_by(reading.enclosure.signs));
         let is_due = if has_mean {
-            width.is_infinite() && item.age % 2 == 1 || item.age % 8 == 7 } else {
+            width.is_infinite() && item.age % 2 == 1 || item.age % 8 == 7
+        } else {
             item.age.is_multiple_of(5)
         };
         if is_open

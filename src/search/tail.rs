@@ -196,7 +196,10 @@ impl Search<'_> {
                     // Somewhere in the cell the recipe fails even far out.
                     Err(Stop::Stuck(_)) if large_vars(&item).len() < 2 && item.unclear < 6 => {
                         (item.recipe, item.unclear) = (None, item.unclear + 1);
-                        return item.split(None, work).ok_or_else(|| item.stuck(Cause::Tail, None));
+                        return item
+                            .split(None, work)
+                            .or_else(|| further_out(&item, work))
+                            .ok_or_else(|| item.stuck(Cause::Tail, None));
                     }
                     Err(stop) => return Err(stop),
                 }
