@@ -195,7 +195,8 @@ impl Effort<'_> {
 
 /// The value at the peak, if that is a short fraction. It may well be the best constant itself.
 fn exact_value(landscape: &Landscape, peak: &Peak, is_given: bool) -> Option<Rational> {
-    let solved = landscape.task.goal.form(Form::Solved);
+    // Finding out that equality cannot be proved takes many evaluations in MPFR.
+    let solved = Some(landscape.task.goal.form(Form::Solved)).filter(|_| landscape.cost < 2000)?;
     let at_peak = || solved.substitute(&peak.point.iter().map(|(var, at)| (*var, at.into())).collect::<Vec<_>>());
     if let Some(value) = solved
         .as_number()

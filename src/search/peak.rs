@@ -29,7 +29,7 @@ pub(super) struct Landscape<'a> {
     /// Values are wanted to this share of their size.
     accuracy: f64,
     /// The work of one rough evaluation.
-    cost: usize,
+    pub cost: usize,
 }
 
 impl<'a> Landscape<'a> {
