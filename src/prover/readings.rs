@@ -36,7 +36,11 @@ fn drift_weight(chain: &Chain, assertion: &Assertion, v: &Expr) -> Expr {
 }
 
 /// Encloses V, KV, U, KU and each claim's margin at a point, where a value is given for each state and parameter.
+/// With `V = auto`, V is the one that `verify` finds by default.
 pub fn evaluate(model: &Model, at: &[(String, Rational)]) -> Result<Readings, String> {
+    let mut model = model.clone();
+    in_pool(|| super::auto::Automatic::complete(&mut model, &super::Options::default()));
+    let model = &model;
     let (chain, coordinates) = (Chain::new(model), model.states.iter().chain(&model.parameters).collect_vec());
     if let Some((name, _)) = at.iter().find(|(name, _)| coordinates.iter().all(|own| own.name != *name)) {
         return Err(format!(
