@@ -4,7 +4,7 @@ use super::{Failure, Options, Verdict, claim};
 use crate::arith::Rational;
 use crate::certificate::{LimitRecord, WeightRecord};
 use crate::script::{Assertion, Model, Weight};
-use crate::search::{Budget, Cause, Proposal, Stop, Wish, discharge, find_weight, with_hole};
+use crate::search::{Cause, Proposal, Stop, Wish, discharge, find_weight, with_hole};
 use crate::theory::Chain;
 
 const MAX_HOLES: usize = 6;
@@ -36,13 +36,20 @@ impl Automatic {
         Some(Self { proposal, limit: None })
     }
 
-    fn limit(&mut self, chain: &Chain, budget: &Budget) -> Option<Rational> {
+    fn limit(&mut self, chain: &Chain, options: &Options) -> Option<Rational> {
         let prove = || {
+            // Each rate has a budget of its own, so that a hard one leaves work for a poorer one.
+            let started = std::time::Instant::now();
+            let budget = || {
+                let timeout = options.timeout.map(|timeout| timeout.saturating_sub(started.elapsed()));
+                Options { effort: Some(options.effort.unwrap_or(1.0) / 5.0), timeout, ..options.clone() }
+                    .budget("the limit")
+            };
             let (mut table, rates) = self.proposal.limit.clone()?;
             let (mut rates, mut holes) = (rates.into_iter().peekable(), 0);
             loop {
                 let rate = rates.peek()?.clone();
-                match discharge(&chain.limit(&table, &rate)?, &chain.laws, 0.0, None, budget) {
+                match discharge(&chain.limit(&table, &rate)?, &chain.laws, 0.0, None, &budget()) {
                     Ok(found) => {
                         let record = LimitRecord::new(rate, &table, &found.cover);
                         return record.replay(chain, None).map(|limit| (record, limit));
@@ -68,17 +75,17 @@ impl Automatic {
     }
 
     /// The verdict on a claim, from the one on the V that was found. Only the limit speaks against every V.
-    pub fn verdict(&mut self, chain: &Chain, assertion: &Assertion, verdict: Verdict, budget: &Budget) -> Verdict {
+    pub fn verdict(&mut self, chain: &Chain, assertion: &Assertion, verdict: Verdict, options: &Options) -> Verdict {
         match verdict {
             Verdict::Proved(mut proof) => {
-                proof.limit = Some(self.limit(chain, budget).unwrap_or(Rational::ZERO));
+                proof.limit = Some(self.limit(chain, options).unwrap_or(Rational::ZERO));
                 proof.weight = Some(self.proposal.weight.definition(chain.model));
                 return Verdict::Proved(proof);
             }
             Verdict::Refuted(failure) | Verdict::Undecided(failure) if failure.obligation == "drift" => {}
             other => return other,
         }
-        let (limit, estimate) = (self.limit(chain, budget), self.proposal.estimate);
+        let (limit, estimate) = (self.limit(chain, options), self.proposal.estimate);
         let highest = if let Assertion::Geometric { r: Some(r) } = assertion {
             chain.model.facts().range(&r.value).upper().cloned()
         } else {

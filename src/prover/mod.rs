@@ -104,12 +104,7 @@ fn verify_model(script: &Script, mut model: Model, options: &Options) -> (Verifi
         );
         records.push((index, record));
         match automatic {
-            Some(automatic) => automatic.verdict(
-                &chain,
-                &claim.assertion,
-                verdict,
-                &Options { effort: Some(options.effort.unwrap_or(1.0) / 2.0), ..options.clone() }.budget("the limit"),
-            ),
+            Some(automatic) => automatic.verdict(&chain, &claim.assertion, verdict, options),
             None => verdict,
         }
     });
