@@ -2,6 +2,10 @@
 
 mod cli;
 
+/// Taylor models are many small allocations, for which this is faster than the system's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::run()
 }

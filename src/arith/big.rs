@@ -90,6 +90,14 @@ impl Real for Big {
         rounded(&self.0 * &other.0, Round::Nearest)
     }
 
+    fn div(&self, other: &Self) -> Self {
+        rounded(&self.0 / &other.0, Round::Nearest)
+    }
+
+    fn mul_add(&self, factor: &Self, term: &Self) -> Self {
+        rounded(self.0.mul_add_ref(&factor.0, &term.0), Round::Nearest)
+    }
+
     fn roundoff() -> Self {
         Self(Float::with_val(2, 1) >> PRECISION.get())
     }

@@ -14,9 +14,27 @@ fn wrap(value: inari::Interval) -> Interval<f64> {
 }
 
 /// The ends that directed rounding gave, unless it gave up.
-#[inline]
+#[inline(always)]
 fn or_inari((lo, hi): (f64, f64), general: impl FnOnce() -> inari::Interval) -> Interval<f64> {
-    if lo <= hi { Interval::new(lo, hi) } else { wrap(general()) }
+    #[cold]
+    #[inline(never)]
+    fn slowly(general: impl FnOnce() -> inari::Interval) -> Interval<f64> {
+        wrap(general())
+    }
+    if lo <= hi { Interval::new(lo, hi) } else { slowly(general) }
+}
+
+/// The largest product is that of the upper ends or of the lower ones, unless the intervals lie on opposite sides of 0.
+#[inline(always)]
+fn largest_product([a, b]: [f64; 2], [c, d]: [f64; 2]) -> f64 {
+    match (a >= 0.0, b <= 0.0) {
+        (true, _) => mul_up(if d >= 0.0 { b } else { a }, d),
+        (_, true) => mul_up(if c <= 0.0 { a } else { b }, c),
+        _ => {
+            let (low, high) = (mul_up(a, c), mul_up(b, d));
+            if low.is_nan() || low > high { low } else { high }
+        }
+    }
 }
 
 impl Real for f64 {
@@ -73,6 +91,16 @@ impl Real for f64 {
     }
 
     #[inline]
+    fn div(&self, other: &Self) -> Self {
+        self / other
+    }
+
+    #[inline]
+    fn mul_add(&self, factor: &Self, term: &Self) -> Self {
+        f64::mul_add(*self, *factor, *term)
+    }
+
+    #[inline]
     fn roundoff() -> Self {
         f64::EPSILON / 2.0
     }
@@ -84,6 +112,9 @@ impl Real for f64 {
 
     fn enclose(value: &Rational) -> Interval<Self> {
         match value.small_parts() {
+            Some((numerator, denominator)) if numerator.abs() <= 1 << 53 && denominator.count_ones() == 1 => {
+                Interval::point(numerator as f64 / denominator as f64)
+            }
             Some((numerator, denominator)) if numerator.abs().max(denominator) <= 1 << 53 => {
                 wrap(unwrap(&Interval::point(numerator as f64)) / unwrap(&Interval::point(denominator as f64)))
             }
@@ -101,20 +132,10 @@ impl Real for f64 {
         or_inari(ends, || unwrap(left) + unwrap(right))
     }
 
-    /// The largest product is that of the upper ends or of the lower ones, unless the intervals lie on opposite sides
-    /// of 0. The smallest is minus the largest with one factor negated.
     #[inline]
     fn mul_outward(left: &Interval<Self>, right: &Interval<Self>) -> Interval<Self> {
         let (a, b, c, d) = (*left.lo(), *left.hi(), *right.lo(), *right.hi());
-        let largest = |c: f64, d: f64| match (a >= 0.0, b <= 0.0) {
-            (true, _) => mul_up(if d >= 0.0 { b } else { a }, d),
-            (_, true) => mul_up(if c <= 0.0 { a } else { b }, c),
-            _ => {
-                let (low, high) = (mul_up(a, c), mul_up(b, d));
-                if low.is_nan() || low > high { low } else { high }
-            }
-        };
-        or_inari((-largest(-d, -c), largest(c, d)), || unwrap(left) * unwrap(right))
+        or_inari((-largest_product([a, b], [-d, -c]), largest_product([a, b], [c, d])), || unwrap(left) * unwrap(right))
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Closed intervals of real numbers, over either arithmetic.
 
 use super::real::Primitive;
-use super::{Function, Rational, Real};
+use super::{Function, Rational, Real, Signs};
 
 /// A non-empty interval. An infinite end means that the side is unbounded.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,6 +80,10 @@ impl<R: Real> Interval<R> {
     #[inline]
     pub fn is_non_positive(&self) -> bool {
         self.hi <= R::zero()
+    }
+
+    pub fn signs(&self) -> Signs {
+        [!self.is_non_negative(), !self.is_positive() && !self.is_negative(), !self.is_non_positive()]
     }
 
     pub fn is_zero(&self) -> bool {
@@ -168,6 +172,11 @@ impl<R: Real> Interval<R> {
         Self::new(lo, if self.lo == self.hi { hi } else { self.hi.bracket(function).1 })
     }
 
+    /// For an interval with no negative member.
+    pub(super) fn sqrt(&self) -> Self {
+        self.rising(Primitive::Sqrt).abs()
+    }
+
     pub fn square(&self) -> Self {
         let size = self.abs();
         size.mul(&size)
@@ -198,7 +207,7 @@ impl<R: Real> Interval<R> {
         let Some(base) = self.non_negative_part() else { return Self::entire() };
         match exponent.small_parts() {
             _ if base.is_zero() => base,
-            Some((halves, 2)) => base.rising(Primitive::Sqrt).abs().powi(halves as u64),
+            Some((halves, 2)) => base.sqrt().powi(halves as u64),
             _ => Function::Exp.enclose(&Function::Log.enclose(&base).mul(&R::enclose(exponent))),
         }
     }

@@ -4,6 +4,8 @@
 //! operation that is defined nowhere gives the whole line. No enclosure is evidence that something is defined.
 //! That is an obligation of its own, taken from the script as written.
 
+mod ball;
+mod basis;
 mod big;
 #[cfg(any(target_arch = "aarch64", all(target_feature = "avx", target_feature = "fma")))]
 mod directed;
@@ -12,14 +14,17 @@ mod double;
 mod function;
 mod growth;
 mod interval;
+mod jet;
+mod polynomial;
 mod range;
 mod rational;
 mod real;
 mod scale;
 mod taylor;
-mod taylor_basis;
+mod taylor_bounds;
 mod term;
 
+pub use basis::Basis;
 pub use big::{Big, with_precision};
 pub use function::Function;
 pub use growth::Growth;
@@ -30,7 +35,6 @@ pub(crate) use rational::operator;
 pub use real::Real;
 pub use scale::Frontier;
 pub use taylor::Taylor;
-pub use taylor_basis::Basis;
 
 /// The fastest arithmetic of this build.
 #[cfg(any(target_arch = "aarch64", all(target_feature = "avx", target_feature = "fma")))]

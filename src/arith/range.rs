@@ -221,12 +221,16 @@ impl Range {
             Function::Sigmoid | Function::Phi => Self::open(0, 1),
             _ => Self::ENTIRE,
         };
-        let coarse = Self::from_mpfr(|| function.enclose(&self.enclose())).meet(&image);
         let is_inside_domain = function != Function::Log || self.lower().is_some_and(|lo| !lo.is_negative());
-        if function.is_increasing() && is_inside_domain {
-            return coarse.meet(&self.rising(|at| Self::computed(at, |x| function.enclose(x))));
+        let by_ends = (function.is_increasing() && is_inside_domain)
+            .then(|| self.rising(|at| Self::computed(at, |x| function.enclose(x))));
+        let coarse = || Self::from_mpfr(|| function.enclose(&self.enclose()));
+        match by_ends {
+            Some(by_ends) if by_ends.is_bounded() => by_ends,
+            Some(by_ends) => by_ends.meet(&coarse()),
+            None => coarse(),
         }
-        coarse
+        .meet(&image)
     }
 
     /// The same range, or one just around it if its ends have grown long.

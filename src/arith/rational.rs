@@ -20,12 +20,22 @@ const MAX_DIGITS: u32 = 20_000;
 pub struct Rational(Storage);
 
 /// `Large` holds only what `Small` cannot, so equal numbers are stored alike.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Eq)]
 enum Storage {
     Small(Ratio<i64>),
     Large(Arc<rug::Rational>),
 }
 use Storage::{Large, Small};
+
+impl PartialEq for Storage {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Small(left), Small(right)) => (left.numer(), left.denom()) == (right.numer(), right.denom()),
+            (Large(left), Large(right)) => left == right,
+            _ => false,
+        }
+    }
+}
 
 impl std::hash::Hash for Storage {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
@@ -49,6 +59,11 @@ impl Rational {
 
     /// The value of a finite double.
     pub fn from_f64(value: f64) -> Option<Self> {
+        // Scaling by a power of two is exact, and spares most doubles the way through GMP.
+        let scaled = value * (1u64 << 40) as f64;
+        if scaled.abs() < (1u64 << 62) as f64 && scaled.fract() == 0.0 {
+            return Self::dyadic(scaled as i128, 40);
+        }
         rug::Rational::from_f64(value).map(Self::from)
     }
 
@@ -215,22 +230,45 @@ impl Rational {
         factors
     }
 
+    /// `numerator`/2^`places`, if that fits machine words.
+    fn dyadic(numerator: i128, places: u32) -> Option<Self> {
+        let common = numerator.trailing_zeros().min(places);
+        let numerator = i64::try_from(numerator >> common).ok().filter(|numerator| *numerator != i64::MIN)?;
+        (places - common < 63).then(|| Self(Small(Ratio::new_raw(numerator, 1 << (places - common)))))
+    }
+
+    /// Fractions over powers of two, such as the ends of cells, are reduced by a shift. For them, `dyadic` gives the
+    /// numerator over the product of the denominators.
+    #[inline]
     fn combine(
         &self,
         other: &Self,
+        dyadic: impl Fn([i128; 2], [i128; 2]) -> i128,
         small: fn(&Ratio<i64>, &Ratio<i64>) -> Option<Ratio<i64>>,
         large: fn(rug::Rational, rug::Rational) -> rug::Rational,
     ) -> Self {
-        if let (Small(left), Small(right)) = (&self.0, &other.0)
-            && let Some(result) = small(left, right).filter(|result| *result.numer() != i64::MIN)
-        {
-            return Self(Small(result));
-        }
-        large(self.to_gmp(), other.to_gmp()).into()
+        let quick = |left: &Ratio<i64>, right: &Ratio<i64>| {
+            if left.denom().count_ones() + right.denom().count_ones() > 2 {
+                return small(left, right)
+                    .filter(|result| *result.numer() != i64::MIN)
+                    .map(|result| Self(Small(result)));
+            }
+            let parts = |own: &Ratio<i64>| [(*own.numer()).into(), (*own.denom()).into()];
+            Self::dyadic(
+                dyadic(parts(left), parts(right)),
+                left.denom().trailing_zeros() + right.denom().trailing_zeros(),
+            )
+        };
+        let result = if let (Small(left), Small(right)) = (&self.0, &other.0) { quick(left, right) } else { None };
+        result.unwrap_or_else(|| large(self.to_gmp(), other.to_gmp()).into())
     }
 
     fn plus(&self, other: &Self) -> Self {
-        if self.is_zero() { other.clone() } else { self.combine(other, CheckedAdd::checked_add, Add::add) }
+        if self.is_zero() {
+            other.clone()
+        } else {
+            self.combine(other, |[a, b], [c, d]| a * d + c * b, CheckedAdd::checked_add, Add::add)
+        }
     }
 
     fn minus(&self, other: &Self) -> Self {
@@ -241,7 +279,7 @@ impl Rational {
         match (self.is_one(), other.is_one()) {
             (true, _) => other.clone(),
             (_, true) => self.clone(),
-            _ => self.combine(other, CheckedMul::checked_mul, Mul::mul),
+            _ => self.combine(other, |[a, _], [c, _]| a * c, CheckedMul::checked_mul, Mul::mul),
         }
     }
 

@@ -18,7 +18,7 @@ pub enum Primitive {
     Gamma,
 }
 
-/// A floating-point number. `add`, `sub` and `mul` round to nearest; the interval operations round outward.
+/// A floating-point number. Its own operations round to nearest, once; the interval operations round outward.
 pub trait Real: Clone + PartialOrd + Debug + Send + Sync + 'static {
     /// What `--version` calls this arithmetic.
     const NAME: &'static str;
@@ -35,6 +35,8 @@ pub trait Real: Clone + PartialOrd + Debug + Send + Sync + 'static {
     fn add(&self, other: &Self) -> Self;
     fn sub(&self, other: &Self) -> Self;
     fn mul(&self, other: &Self) -> Self;
+    fn div(&self, other: &Self) -> Self;
+    fn mul_add(&self, factor: &Self, term: &Self) -> Self;
 
     /// A bound u on the relative error of one rounding to nearest, at most 2⁻⁵³.
     fn roundoff() -> Self;
@@ -65,6 +67,6 @@ pub trait Real: Clone + PartialOrd + Debug + Send + Sync + 'static {
     /// Lemma: a sum of products of two non-negative numbers, computed with fewer than 2²⁰ roundings to nearest, is
     /// low by a factor of at most (1 − 2⁻⁵³)^(2²⁰) > 1 − 2⁻³², plus underflow. So this is an upper bound on it.
     fn inflate(&self) -> Self {
-        self.mul(&Self::exact(1.0 + 1.0 / (1u64 << 30) as f64)).add(&Self::tiny())
+        self.mul_add(&Self::exact(1.0 + 1.0 / (1u64 << 30) as f64), &Self::tiny())
     }
 }

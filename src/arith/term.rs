@@ -157,7 +157,11 @@ impl<R: Real> Term<R> {
             }
             // By the mean value theorem, as these vanish at 0.
             Function::Sin | Function::Atan if range.is_bounded() && self.moving().next().is_some() => {
-                self.scale(&function.jet(&range.hull(&Interval::zero()), 1)?[1])
+                let reach = range.hull(&Interval::zero());
+                self.scale(&match function {
+                    Function::Sin => Function::Cos.enclose(&reach),
+                    _ => Interval::one().add(&reach.square()).recip(),
+                })
             }
             _ => return None,
         })

@@ -13,7 +13,7 @@ use nom::{IResult, Parser};
 
 use crate::arith::Rational;
 use crate::expr::{Side, Var};
-use crate::kernel::{Chart, Cover, Form, Linearisation, Method, Plan, Step, Token};
+use crate::kernel::{Chart, Cover, Form, Linearisation, Method, Plan, Slice, Step, Token};
 
 /// No cover is nested deeper than this.
 const MAX_DEPTH: usize = 1000;
@@ -41,18 +41,20 @@ fn cover(input: &str, depth: usize) -> IResult<&str, Cover> {
 }
 
 fn step(input: &str) -> IResult<&str, Step> {
-    let enclose = |(form, order, bits, plan): (_, _, _, Option<Plan>)| Step::Enclose {
-        form,
-        method: Method { order, bits },
-        plan: plan.unwrap_or_default(),
+    let enclose = |(form, order, bits, plan, sieve): (_, _, _, Option<Plan>, _)| {
+        let (method, plan) = (Method { order, bits }, plan.unwrap_or_default());
+        match sieve {
+            Some(sieve) => Step::Sift { form, method, plan, sieve },
+            None => Step::Enclose { form, method, plan },
+        }
     };
     let bits = || opt(preceded(char('b'), u32));
     let pair = || separated_pair(var, char(','), var);
     let linearisation = (var, preceded(char(','), usize), number, number, number);
     alt((
-        preceded(char('T'), (form, usize.map(Some), bits(), opt(plan))).map(enclose),
+        preceded(char('T'), (form, usize.map(Some), bits(), opt(plan), opt(sieve))).map(enclose),
         preceded(char('S'), (var, opt(number))).map(|(var, at)| Step::Split { var, at }),
-        preceded(char('G'), (form, success(None), bits(), opt(plan))).map(enclose),
+        preceded(char('G'), (form, success(None), bits(), opt(plan), success(None))).map(enclose),
         preceded(char('R'), form).map(Step::Exact),
         preceded(char('C'), (var, number)).map(|(var, at)| Step::Cut { var, at }),
         preceded(char('A'), var).map(Step::Atoms),
@@ -85,6 +87,17 @@ fn plan(input: &str) -> IResult<&str, Plan> {
         delimited(char('k'), u32, char(';')).map(Token::Atoms),
     ));
     delimited(char('['), many0(token), char(']')).parse(input)
+}
+
+fn sieve(input: &str) -> IResult<&str, Vec<Slice>> {
+    let slice = |letter: u8| match letter {
+        b'-' => Slice::Closed,
+        b'+' => Slice::Open,
+        digit => Slice::Halve(digit - b'0'),
+    };
+    delimited(char('{'), is_a("0123456789-+"), char('}'))
+        .map(|text: &str| text.bytes().map(slice).collect())
+        .parse(input)
 }
 
 fn var(input: &str) -> IResult<&str, Var> {

@@ -3,7 +3,7 @@
 use std::fmt::{Display, Formatter, Result};
 
 use crate::expr::Side;
-use crate::kernel::{Chart, Cover, Form, Step, Token};
+use crate::kernel::{Chart, Cover, Form, Slice, Step, Token};
 
 fn side(side: Side) -> char {
     if side == Side::Low { '<' } else { '>' }
@@ -11,6 +11,14 @@ fn side(side: Side) -> char {
 
 fn form(form: Form) -> char {
     if form == Form::Plain { 'p' } else { 's' }
+}
+
+fn slice(slice: &Slice) -> char {
+    match slice {
+        Slice::Closed => '-',
+        Slice::Open => '+',
+        Slice::Halve(dimension) => char::from_digit((*dimension).into(), 10).unwrap_or('?'),
+    }
 }
 
 impl Display for Token {
@@ -32,13 +40,17 @@ impl Display for Step {
         let plan = |plan: &[Token]| format!("[{}]", itertools::join(plan, ""));
         match self {
             Self::Exact(own) => write!(out, "R{}", form(*own)),
-            Self::Enclose { form: own, method, plan: tokens } => {
+            Self::Enclose { form: own, method, plan: tokens } | Self::Sift { form: own, method, plan: tokens, .. } => {
                 match method.order {
                     Some(order) => write!(out, "T{}{order}", form(*own))?,
                     None => write!(out, "G{}", form(*own))?,
                 }
                 method.bits.iter().try_for_each(|bits| write!(out, "b{bits}"))?;
-                if tokens.is_empty() { Ok(()) } else { write!(out, "{}", plan(tokens)) }
+                if !tokens.is_empty() {
+                    write!(out, "{}", plan(tokens))?;
+                }
+                let Self::Sift { sieve, .. } = self else { return Ok(()) };
+                write!(out, "{{{}}}", sieve.iter().map(slice).collect::<String>())
             }
             Self::Split { var, at: None } => write!(out, "S{}", var.0),
             Self::Split { var, at: Some(at) } => write!(out, "S{},{at}", var.0),

@@ -1,16 +1,17 @@
 //! The two ways to enclose a function: on a box, and near infinity.
 
-use crate::arith::{Basis, Function, Growth, Interval, Range, Rational, Real, Taylor};
+use super::Var;
+use crate::arith::{Basis, Function, Growth, Interval, Range, Rational, Real, Signs, Taylor};
 
 /// Operations on enclosures of functions on one region.
 pub trait Algebra {
     type Real: Real;
-    type Value: Clone + From<Interval<Self::Real>>;
+    type Value: Clone + From<Interval<Self::Real>> + 'static;
 
     fn range(&self, value: &Self::Value) -> Interval<Self::Real>;
-    /// Has every sign that the function has.
-    fn sign(&self, value: &Self::Value) -> Interval<Self::Real> {
-        self.range(value)
+    /// The signs that the function may have, given its `range`.
+    fn signs_within(&self, _value: &Self::Value, range: &Interval<Self::Real>) -> Signs {
+        range.signs()
     }
     fn within(&self, value: Self::Value, range: &Interval<Self::Real>) -> Self::Value;
     fn is_finite(&self, value: &Self::Value) -> bool;
@@ -30,8 +31,8 @@ pub trait Algebra {
     fn order(&self) -> usize {
         0
     }
-    /// A variable that runs over [0, 1], for an integral inside `depth` others.
-    fn fraction(&self, depth: usize) -> Self::Value;
+    /// lo + t·`length`, which reaches `hi`, for the variable t in [0, 1] of an integral inside `depth` others.
+    fn between(&self, lo: &Self::Value, hi: &Self::Value, length: &Self::Value, depth: usize) -> Self::Value;
     /// The mean over that variable.
     fn mean(&self, value: &Self::Value, depth: usize) -> Self::Value;
     /// The least values of the large variables.
@@ -41,8 +42,23 @@ pub trait Algebra {
 
     /// A guess at the value and how far off that may be, on a scale of the algebra's own. For the search.
     fn estimate(&self, value: &Self::Value) -> (f64, f64);
+    /// The size of the terms of the highest order that is kept. For the search.
+    fn blur(&self, _value: &Self::Value) -> f64 {
+        0.0
+    }
     /// The relative cost of an operation. For the search.
     fn cost(&self) -> u64;
+
+    /// A constant plus a multiple of each value.
+    fn combination<'a>(
+        &self,
+        constant: Interval<Self::Real>,
+        terms: impl Iterator<Item = (&'a Self::Value, Interval<Self::Real>)>,
+    ) -> Self::Value {
+        let constant = (!constant.is_zero()).then(|| constant.into());
+        let terms = terms.map(|(value, weight)| self.scale(value, &weight)).chain(constant);
+        terms.reduce(|sum, term| self.add(&sum, &term)).unwrap_or(Interval::zero().into())
+    }
 
     fn neg(&self, value: &Self::Value) -> Self::Value {
         self.scale(value, &Interval::between(-1.0, -1.0))
@@ -56,7 +72,8 @@ pub trait Algebra {
 /// Taylor models on a box. The variables of integration come after the box's own.
 pub struct OnBox<R> {
     pub basis: &'static Basis,
-    pub dimensions: usize,
+    /// The coordinate that each of the box's own variables runs along.
+    pub vars: smallvec::SmallVec<[Var; 4]>,
     pub arithmetic: std::marker::PhantomData<R>,
 }
 
@@ -78,6 +95,18 @@ impl<R: Real> Algebra for OnBox<R> {
 
     fn scale(&self, value: &Taylor<R>, factor: &Interval<R>) -> Taylor<R> {
         value.scale(factor)
+    }
+
+    fn combination<'a>(
+        &self,
+        constant: Interval<R>,
+        terms: impl Iterator<Item = (&'a Taylor<R>, Interval<R>)>,
+    ) -> Taylor<R> {
+        Taylor::combination(constant, terms)
+    }
+
+    fn sub(&self, left: &Taylor<R>, right: &Taylor<R>) -> Taylor<R> {
+        left.sub(right)
     }
 
     fn neg(&self, value: &Taylor<R>) -> Taylor<R> {
@@ -112,11 +141,13 @@ impl<R: Real> Algebra for OnBox<R> {
         let slope = Interval::between(chord, chord);
         let gap = |end: &R| Interval::point(end.abs()).sub(&Interval::point(end.clone()).mul(&slope));
         let gaps = gap(range.lo()).hull(&gap(range.hi())).hull(&Interval::zero());
-        value.scale(&slope).add(&gaps.into()).within(&range.abs())
+        Taylor::combination(gaps, [(value, slope)].into_iter()).within(&range.abs())
     }
 
     fn max(&self, left: &Taylor<R>, right: &Taylor<R>) -> Taylor<R> {
-        let mean = left.add(right).add(&self.abs(&left.sub(right))).scale(&Interval::between(0.5, 0.5));
+        let (gap, half) = (self.abs(&left.sub(right)), Interval::between(0.5, 0.5));
+        let mean =
+            Taylor::combination(Interval::zero(), [left, right, &gap].map(|term| (term, half.clone())).into_iter());
         mean.within(&self.range(left).max(&self.range(right)))
     }
 
@@ -124,12 +155,16 @@ impl<R: Real> Algebra for OnBox<R> {
         self.basis.order
     }
 
-    fn fraction(&self, depth: usize) -> Taylor<R> {
-        Taylor::fraction(self.basis, self.dimensions + depth)
+    fn between(&self, lo: &Taylor<R>, hi: &Taylor<R>, length: &Taylor<R>, depth: usize) -> Taylor<R> {
+        let running = |ends| Taylor::coordinate(self.basis, self.vars.len() + depth, ends);
+        if lo.is_flat() && hi.is_flat() {
+            return running([lo.range().clone(), hi.range().clone()]);
+        }
+        lo.add(&running([Interval::zero(), Interval::one()]).mul(length, self.basis))
     }
 
     fn mean(&self, value: &Taylor<R>, depth: usize) -> Taylor<R> {
-        value.mean(self.basis, self.dimensions + depth)
+        value.mean(self.basis, self.vars.len() + depth)
     }
 
     fn frontier(&self) -> &[Interval<R>] {
@@ -145,7 +180,11 @@ impl<R: Real> Algebra for OnBox<R> {
     }
 
     fn estimate(&self, value: &Taylor<R>) -> (f64, f64) {
-        (value.guess(), value.uncertainty())
+        value.estimate()
+    }
+
+    fn blur(&self, value: &Taylor<R>) -> f64 {
+        value.blur(self.basis)
     }
 
     fn cost(&self) -> u64 {
@@ -174,9 +213,8 @@ impl<R: Real> Algebra for AtInfinity<R> {
         value.range().clone()
     }
 
-    fn sign(&self, value: &Growth<R>) -> Interval<R> {
-        let is_signed = |range: &Interval<R>| range.is_positive() || range.is_negative();
-        if is_signed(value.range()) { value.range() } else { value.coefficient() }.clone()
+    fn signs_within(&self, value: &Growth<R>, range: &Interval<R>) -> Signs {
+        if range.is_positive() || range.is_negative() { range } else { value.coefficient() }.signs()
     }
 
     fn within(&self, value: Growth<R>, range: &Interval<R>) -> Growth<R> {
@@ -219,8 +257,8 @@ impl<R: Real> Algebra for AtInfinity<R> {
         left.max(right, &self.frontier)
     }
 
-    fn fraction(&self, _: usize) -> Growth<R> {
-        Interval::between(0.0, 1.0).into()
+    fn between(&self, lo: &Growth<R>, _: &Growth<R>, length: &Growth<R>, _: usize) -> Growth<R> {
+        self.add(lo, &self.mul(&Interval::between(0.0, 1.0).into(), length))
     }
 
     /// A mean lies in any convex set that holds all the values.

@@ -23,6 +23,7 @@ impl Expr {
             .flat_map(|(sum, _)| sum.terms().1.into_iter().map(move |term| (sum, term)))
             .collect();
         let traded = |(base, power): &(Self, Rational)| {
+            terms.first()?;
             // The divisor may hold the base itself, or its size up to a factor.
             let (factor, size) = base.abs().factors();
             let size = Self::assemble(Rational::ONE, size);

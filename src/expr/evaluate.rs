@@ -1,5 +1,6 @@
 //! Evaluating a tape in an algebra. An arm that is never taken is never evaluated.
 
+use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use smallvec::SmallVec;
@@ -44,17 +45,20 @@ impl<'t, R: Real> Evaluator<'t, OnBox<R>> {
     /// of positive width is the k-th dimension.
     pub fn on_box(tape: &'t Tape, ranges: &[(Var, Range)], order: usize) -> Option<Self> {
         let is_dimension = |range: &Range| order > 0 && range.is_bounded() && range.as_point().is_none();
-        let dimensions = ranges.iter().filter(|(_, range)| is_dimension(range)).count();
-        let basis = Basis::get(dimensions + tape.nesting(), order)?;
-        let mut next = 0..;
-        let bindings = ranges.iter().map(|(var, range)| match is_dimension(range).then(|| next.next()).flatten() {
-            Some(dimension) => (*var, Taylor::coordinate(basis, dimension, range.enclose())),
-            None => (*var, range.enclose().into()),
-        });
+        let vars: SmallVec<_> = ranges.iter().filter(|(_, range)| is_dimension(range)).map(|(var, _)| *var).collect();
+        let basis = Basis::get(vars.len() + tape.nesting(), order)?;
+        let bindings =
+            ranges.iter().map(|(var, range)| match (vars.iter().position(|own| own == var), &range.lo, &range.hi) {
+                (Some(dimension), Some(lo), Some(hi)) => {
+                    (*var, Taylor::coordinate(basis, dimension, [R::enclose(&lo.at), R::enclose(&hi.at)]))
+                }
+                _ => (*var, range.enclose().into()),
+            });
+        let bindings = bindings.collect();
         let unbounded = if ranges.iter().all(|(_, range)| range.is_bounded()) { &[] } else { ranges };
         Some(Self {
             ranges: unbounded.to_vec(),
-            ..Self::new(tape, OnBox { basis, dimensions, arithmetic: PhantomData }, bindings.collect())
+            ..Self::new(tape, OnBox { basis, vars, arithmetic: PhantomData }, bindings)
         })
     }
 }
@@ -112,7 +116,12 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
         let outer = self.bindings.len();
         self.bindings.extend(bound);
         self.forget(slot, outer);
-        let value = self.value(slot, integrator);
+        let is_own = self.bindings[outer..].iter().any(|(var, _)| self.tape.node(slot).depends_on(*var));
+        let value = if is_own && !self.tape.node(slot).has_mean() {
+            self.take(slot, integrator)
+        } else {
+            self.value(slot, integrator)
+        };
         self.forget(slot, outer);
         self.bindings.truncate(outer);
         value
@@ -137,6 +146,12 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
         self.result(slot).clone()
     }
 
+    /// The value in a slot that will not be needed again.
+    pub fn take(&mut self, slot: Slot, integrator: &mut impl Integrator) -> A::Value {
+        self.ensure(slot, integrator);
+        self.results[slot].take().unwrap_or_else(|| Interval::entire().into())
+    }
+
     /// The signs that the value in a slot may have.
     pub fn signs(&mut self, slot: Slot, integrator: &mut impl Integrator) -> Signs {
         self.ensure(slot, integrator);
@@ -144,8 +159,7 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
     }
 
     fn signs_of(&self, value: &A::Value) -> Signs {
-        let sign = self.algebra.sign(value);
-        [!sign.is_non_negative(), !sign.is_positive() && !sign.is_negative(), !sign.is_non_positive()]
+        self.algebra.signs_within(value, &self.algebra.range(value))
     }
 
     /// The value in a slot, if the evaluation has needed it.
@@ -204,7 +218,8 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
                     let bound =
                         table.vars().iter().enumerate().map(|(column, var)| (*var, table.enclose(row, column).into()));
                     let term = self.value_with(args[0], bound, integrator);
-                    self.algebra.add(&sum, &self.algebra.scale(&term, &table.enclose(row, table.vars().len())))
+                    let terms = [(&sum, Interval::one()), (&term, table.enclose(row, table.vars().len()))];
+                    self.algebra.combination(Interval::zero(), terms.into_iter())
                 });
             }
             _ => {}
@@ -257,21 +272,16 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
                 .map_or(Interval::entire().into(), |(_, value)| value.clone()),
             Op::Unknown(unknown) => unknown.range.enclose().into(),
             Op::Sum(constant, weights) => {
-                let term = |(index, weight): (usize, &crate::arith::Rational)| match weight.to_i64() {
-                    Some(1) => arg(index).clone(),
-                    Some(-1) => algebra.neg(arg(index)),
-                    _ => algebra.scale(arg(index), &instruction.number(index, weight)),
-                };
-                let constant = (!constant.is_zero()).then(|| instruction.number(weights.len(), constant).into());
-                let terms = weights.iter().enumerate().map(term).chain(constant);
-                terms.reduce(|sum, term| algebra.add(&sum, &term)).unwrap_or(Interval::zero().into())
+                let terms =
+                    weights.iter().enumerate().map(|(index, weight)| (arg(index), instruction.number(index, weight)));
+                algebra.combination(instruction.number(weights.len(), constant), terms)
             }
             Op::Product(exponents) => {
                 let powers = exponents.iter().enumerate().map(|(index, power)| {
-                    if power.is_one() { arg(index).clone() } else { algebra.pow(arg(index), power) }
+                    if power.is_one() { Cow::Borrowed(arg(index)) } else { Cow::Owned(algebra.pow(arg(index), power)) }
                 });
-                let product =
-                    powers.reduce(|product, power| algebra.mul(&product, &power)).unwrap_or(Interval::one().into());
+                let product = powers.reduce(|product, power| Cow::Owned(algebra.mul(&product, &power)));
+                let product = product.map_or_else(|| Interval::one().into(), Cow::into_owned);
                 match instruction.companion {
                     Some(ceiling) => {
                         algebra.within(product, &Interval::symmetric(algebra.range(self.result(ceiling)).magnitude()))

@@ -31,8 +31,10 @@ pub(super) struct Instruction {
     pub matrix: Vec<Entry>,
     /// For a norm, its formula. For a product, a bound on its size.
     pub companion: Option<Slot>,
+    /// How deeply integrals are nested in it.
+    nesting: usize,
     /// For a mean: what is integrated near each end.
-    ends: [OnceLock<Tape>; 4],
+    ends: OnceLock<Box<[OnceLock<Tape>; 4]>>,
 }
 
 /// A compiled expression.
@@ -75,7 +77,8 @@ impl Tape {
             _ => ((node.args().to_vec(), Vec::new()), node.ceiling()),
         };
         let companion = companion.map(|companion| self.place(&companion, slots));
-        let args = args.iter().map(|arg| self.place(arg, slots)).collect();
+        let args: SmallVec<_> = args.iter().map(|arg| self.place(arg, slots)).collect();
+        let inside = args.iter().map(|arg: &Slot| self.instructions[*arg].nesting).max().unwrap_or(0);
         let doubles = Instruction::exact_numbers(node).into_iter().filter(|_| Fast::IS_DOUBLE).map(Fast::enclose);
         let numbers = doubles.map(|value| (value.lo().to_f64(), value.hi().to_f64())).collect();
         let slot = self.instructions.len();
@@ -87,6 +90,7 @@ impl Tape {
             constant: OnceLock::new(),
             matrix,
             companion,
+            nesting: inside + usize::from(matches!(node.op(), Op::Integral(_))),
             ends: Default::default(),
         });
         slots.insert(node.clone(), slot);
@@ -107,12 +111,7 @@ impl Tape {
 
     /// How deeply integrals are nested.
     pub fn nesting(&self) -> usize {
-        let mut depths: Vec<usize> = Vec::new();
-        for instruction in &self.instructions {
-            let inside = instruction.args.iter().map(|arg| depths[*arg]).max().unwrap_or(0);
-            depths.push(inside + usize::from(matches!(instruction.node.op(), Op::Integral(_))));
-        }
-        depths[self.root()]
+        self.instructions[self.root()].nesting
     }
 
     /// For the mean in this slot, the integrand towards an infinite end, as a function of w = |z|. The mean's own
@@ -122,7 +121,7 @@ impl Tape {
     /// because k! ≥ (k/e)ᵏ.
     pub fn far_end(&self, slot: Slot, side: Side) -> &Self {
         let node = self.node(slot);
-        self.instructions[slot].ends[side as usize].get_or_init(|| {
+        self.instructions[slot].ends.get_or_init(Box::default)[side as usize].get_or_init(|| {
             Self::new(&match (node.op(), node.args()) {
                 (Op::Integral(var), [.., body]) => {
                     exponentials_apart(&body.at(*var, &(side.outward() * Expr::from(*var))))
@@ -140,7 +139,7 @@ impl Tape {
     /// For the integral in this slot, the integrand near a finite limit, after the substitution z = limit ± 1/w.
     pub fn near_end(&self, slot: Slot, side: Side) -> &Self {
         let node = self.node(slot);
-        self.instructions[slot].ends[2 + side as usize].get_or_init(|| {
+        self.instructions[slot].ends.get_or_init(Box::default)[2 + side as usize].get_or_init(|| {
             Self::new(&match (node.op(), node.args()) {
                 (Op::Integral(var), [limits @ .., body]) if !limits[side as usize].depends_on(*var) => {
                     let w = Expr::from(*var);

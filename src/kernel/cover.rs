@@ -17,6 +17,8 @@ pub enum Step {
     Exact(Form),
     /// Leaf: an enclosure has the right sign.
     Enclose { form: Form, method: Method, plan: Plan },
+    /// A Taylor model is below 0 on parts of the cell. One task is left, around the other parts, if there are any.
+    Sift { form: Form, method: Method, plan: Plan, sieve: Vec<Slice> },
     /// Two closed parts, which meet at the middle unless a point is named.
     Split { var: Var, at: Option<Rational> },
     /// The parts below, at and above a point.
@@ -102,6 +104,16 @@ pub enum Token {
     Widen,
     /// For a Poisson mean: add up this many atoms, and bound the rest.
     Atoms(u32),
+}
+
+/// What to do with a part of a cell, in a sieve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slice {
+    /// The model is below 0 on it.
+    Closed,
+    Open,
+    /// Halve it along this variable of the model. The lower half comes first.
+    Halve(u8),
 }
 
 impl Cover {

@@ -1,44 +1,34 @@
 //! Enclosing a tape on a cell, in the arithmetic that a leaf names.
 
-use super::{Cell, Method};
-use crate::arith::{Big, Fast, Interval, Range, Real, Signs, with_precision};
-use crate::expr::{Algebra, AtInfinity, Evaluator, Integrator, OnBox, Tape, Var};
+use super::{Cell, Method, Model, Slice};
+use crate::arith::{Basis, Big, Fast, Interval, Range, Real, Signs, with_precision};
+use crate::expr::{Algebra, AtInfinity, Evaluator, Integrator, OnBox, Tape};
 
 /// No replay may ask for more bits than this.
 const MAX_BITS: u32 = 1 << 16;
 
 /// What an evaluation shows. The kernel reads `signs` and `range`; the rest guides the search.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Enclosure {
     pub signs: Signs,
     /// Ends rounded outward to doubles.
     pub range: (f64, f64),
     /// The value at the centre of the cell, as far as is known, and how far off that may be.
     pub estimate: (f64, f64),
-    /// For each coordinate, the size of the terms of highest order that hold it.
-    pub influence: Vec<(Var, f64)>,
+    /// The Taylor model, if it is in the fastest arithmetic.
+    pub model: Option<Model<Fast>>,
     pub work: u64,
 }
 
 impl Enclosure {
-    fn of<A: Algebra>(evaluator: &mut Evaluator<A>, integrator: &mut impl Integrator) -> (Self, A::Value) {
-        let value = evaluator.value(evaluator.tape.root(), integrator);
-        let signs = evaluator.signs(evaluator.tape.root(), integrator);
-        let range = evaluator.algebra.range(&value);
+    fn of<A: Algebra>(algebra: &A, value: &A::Value, work: u64) -> Self {
         let outward = |end: &A::Real, step: fn(f64) -> f64| {
             if A::Real::exact(end.to_f64()) == *end { end.to_f64() } else { step(end.to_f64()) }
         };
+        let range = algebra.range(value);
+        let (signs, estimate) = (algebra.signs_within(value, &range), algebra.estimate(value));
         let range = (outward(range.lo(), f64::next_down), outward(range.hi(), f64::next_up));
-        (
-            Self {
-                signs,
-                range,
-                estimate: evaluator.algebra.estimate(&value),
-                influence: Vec::new(),
-                work: evaluator.work,
-            },
-            value,
-        )
+        Self { signs, range, estimate, model: None, work }
     }
 
     pub fn exact_range(&self) -> Range {
@@ -48,30 +38,47 @@ impl Enclosure {
 
 /// Encloses the tape's expression on the cell, unless the method is out of bounds.
 pub fn enclose(tape: &Tape, cell: &Cell, method: Method, integrator: &mut impl Integrator) -> Option<Enclosure> {
-    let ranges = cell.ranges_in(tape.node(tape.root()));
     match method.bits {
-        None => enclose_in::<Fast>(tape, &ranges, method.order, integrator),
-        Some(..=MAX_BITS) => {
-            with_precision(method.bits?, || enclose_in::<Big>(tape, &ranges, method.order, integrator))
-        }
-        Some(_) => None,
+        None => enclose_in(tape, cell, method.order, integrator).map(|(own, model)| Enclosure { model, ..own }),
+        Some(bits) => in_mpfr(bits, || Some(enclose_in::<Big>(tape, cell, method.order, integrator)?.0)),
     }
+}
+
+/// What a sieve leaves of the cell, as `Model::sift` has it.
+pub(super) fn sift(
+    tape: &Tape,
+    cell: &Cell,
+    method: Method,
+    integrator: &mut impl Integrator,
+    sieve: &[Slice],
+) -> Option<Option<Cell>> {
+    match method.bits {
+        None => enclose_in::<Fast>(tape, cell, method.order, integrator)?.1?.sift(cell, sieve),
+        Some(bits) => in_mpfr(bits, || enclose_in::<Big>(tape, cell, method.order, integrator)?.1?.sift(cell, sieve)),
+    }
+}
+
+fn in_mpfr<T>(bits: u32, work: impl FnOnce() -> Option<T>) -> Option<T> {
+    (bits <= MAX_BITS).then(|| with_precision(bits, work))?
 }
 
 fn enclose_in<R: Real>(
     tape: &Tape,
-    ranges: &[(Var, Range)],
+    cell: &Cell,
     order: Option<usize>,
     integrator: &mut impl Integrator,
-) -> Option<Enclosure> {
+) -> Option<(Enclosure, Option<Model<R>>)> {
+    let ranges = cell.ranges_in(tape.node(tape.root()));
     let Some(order) = order else {
-        return Some(Enclosure::of(&mut Evaluator::<AtInfinity<R>>::beyond(tape, ranges), integrator).0);
+        let mut evaluator = Evaluator::<AtInfinity<R>>::beyond(tape, &ranges);
+        let value = evaluator.take(tape.root(), integrator);
+        return Some((Enclosure::of(&evaluator.algebra, &value, evaluator.work), None));
     };
-    let mut evaluator = Evaluator::<OnBox<R>>::on_box(tape, ranges, order)?;
-    let (enclosure, model) = Enclosure::of(&mut evaluator, integrator);
-    let dimensions = ranges.iter().filter(|(_, range)| order > 0 && range.is_bounded() && range.as_point().is_none());
-    let influence = dimensions
-        .enumerate()
-        .map(|(dimension, (var, _))| (*var, model.influence(evaluator.algebra.basis, dimension, 1)));
-    Some(Enclosure { influence: influence.collect(), ..enclosure })
+    let mut evaluator = Evaluator::<OnBox<R>>::on_box(tape, &ranges, order)?;
+    let value = evaluator.take(tape.root(), integrator);
+    let OnBox { basis: wider, vars, .. } = evaluator.algebra;
+    let algebra = OnBox { basis: Basis::get(vars.len(), order)?, vars, ..evaluator.algebra };
+    let taylor = value.restricted(wider, algebra.basis);
+    let enclosure = Enclosure::of(&algebra, &taylor, evaluator.work);
+    Some((enclosure, Some(Model { taylor, basis: algebra.basis, vars: algebra.vars })))
 }

@@ -71,7 +71,8 @@ pub(super) fn in_pieces(expr: &Expr, facts: &Facts, finish: &impl Fn(&Expr) -> E
     // A piece that the switches above it keep at or below 0 says so itself, as an enclosure would not see why.
     let piece = |piece: &Expr, here: &Facts| {
         let finished = finish(piece);
-        let is_held_down = |formula| !here.range(formula).signs()[2] && facts.range(formula).signs()[2];
+        let is_held_down =
+            |formula| expr.has_switch() && !here.range(formula).signs()[2] && facts.range(formula).signs()[2];
         if is_held_down(piece) || is_held_down(&finished) { finished.min(&Expr::zero()) } else { finished }
     };
     let switches =

@@ -15,13 +15,15 @@ mod quadrature;
 mod rescale;
 mod rules;
 mod series;
+mod sieve;
 mod verdict;
 
 pub use cell::{Axis, Cell, Quantifier};
-pub use cover::{Chart, Cover, Form, Linearisation, Method, Plan, Step, Token};
+pub use cover::{Chart, Cover, Form, Linearisation, Method, Plan, Slice, Step, Token};
 pub use enclosure::{Enclosure, enclose};
 pub use expansion::leading_terms;
 pub use goal::{Goal, Task};
 pub use quadrature::{Piece, Replay};
 pub use rules::{constant_order, substitution};
+pub use sieve::{Model, Part};
 pub use verdict::{Proved, Refuted, Rejection, Statement, prove, refute};

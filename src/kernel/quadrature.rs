@@ -88,7 +88,7 @@ impl<V: Clone> Piece<V> {
         let [Some(lo), Some(hi)] = &self.limits else { return None };
         let (algebra, depth) = (&evaluator.algebra, evaluator.depth);
         let length = algebra.within(algebra.sub(hi, lo), &Interval::between(0.0, f64::INFINITY));
-        let point = algebra.add(lo, &algebra.mul(&algebra.fraction(depth), &length));
+        let point = algebra.between(lo, hi, &length, depth);
         let point = algebra.within(point, &algebra.range(lo).hull(&algebra.range(hi)));
         evaluator.depth += 1;
         let integrand = evaluator.value_with(evaluator.tape.args(self.slot)[2], [(self.var, point)], inner);

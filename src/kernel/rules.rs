@@ -1,5 +1,6 @@
 //! The rules. Each gives tasks that together imply the one that it was given, or `None` if it does not apply.
 
+use super::enclosure::sift;
 use super::goal::in_pieces;
 use super::quadrature::Replay;
 use super::{Axis, Cell, Chart, Form, Method, Plan, Quantifier, Step, Task, enclose, expansion, linearise, phases};
@@ -21,10 +22,15 @@ impl Task {
                 let expr = if *form == Form::Plain { &goal.expr } else { goal.form(*form) };
                 goal.is_met_by(cell.facts().signs(expr)).then(Vec::new)
             }
-            Step::Enclose { method, .. } if method.bits > Some(MAX_LEAF_BITS) => None,
+            Step::Enclose { method, .. } | Step::Sift { method, .. } if method.bits > Some(MAX_LEAF_BITS) => None,
             Step::Enclose { form, method, plan } => {
                 let method = Method { bits: method.bits.max(precision), ..*method };
                 goal.is_met_by(enclose(goal.tape(*form), cell, method, &mut Replay(plan.iter()))?.signs).then(Vec::new)
+            }
+            Step::Sift { form, method, plan, sieve } => {
+                let method = Method { bits: method.bits.max(precision), ..*method };
+                let open = sift(goal.tape(*form), cell, method, &mut Replay(plan.iter()), sieve)?;
+                Some(open.into_iter().map(|cell| self.on(cell)).collect())
             }
             Step::Split { var, at } => {
                 let at = End::closed(at.clone().or_else(|| cell.axis(*var)?.middle())?);

@@ -41,7 +41,7 @@ impl Search<'_> {
     /// Equality and narrow failures like simple numbers, and the ends of ranges.
     pub fn at_simplest_point(&self, item: &mut Item, work: &mut u64) -> Result<Option<Move>, Stop> {
         let (goal, cell) = (item.task.goal.clone(), item.task.cell.clone());
-        let form = item.form.unwrap_or(Form::Plain);
+        let form = item.form;
         if goal.form(form).has_mean() || !item.age.is_multiple_of(2) {
             return Ok(None);
         }
@@ -53,6 +53,10 @@ impl Search<'_> {
             [false, false, true] if is_in_cell => return self.try_witness(item, &point, work).map(|()| None),
             _ if is_in_cell && item.age <= 4 => self.try_witness(item, &point, work)?,
             _ => {}
+        }
+        if let Some(done) = (!goal.expr.has_mean() && item.age.is_power_of_two()).then(|| item.exactly(work)).flatten()
+        {
+            return Ok(Some(done));
         }
         let places = item.axes().into_iter().map(|axis| {
             let at = simplest(&axis.range);

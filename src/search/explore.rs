@@ -10,7 +10,7 @@ use super::measure::constants_step;
 use super::numbers::centre;
 use crate::arith::Rational;
 use crate::expr::{Expr, Runaway, Var, metered};
-use crate::kernel::{Cell, Cover, Form, Refuted, Statement, Step, Task, substitution};
+use crate::kernel::{Axis, Cell, Cover, Form, Refuted, Statement, Step, Task, substitution};
 
 /// This many cells are worked on side by side.
 const ROUND: usize = 64;
@@ -67,13 +67,17 @@ pub(super) struct Item {
     /// Splits since the goal last changed.
     pub age: usize,
     pub tolerance: f64,
-    pub form: Option<Form>,
-    /// An evaluation of a cell around this one, whose plan may serve again.
-    pub reading: Option<Arc<super::measure::Reading>>,
+    pub form: Form,
+    pub lead: Option<super::bounded::Lead>,
+    /// Had the Taylor model of the cell around this one a small error?
+    pub is_modelled: bool,
+    /// The coordinate that was split last, and the error of the Taylor model before that.
+    pub last_split: Option<(Var, f64)>,
+
     /// How many cells in a row have had a centre of unknown sign.
     pub unclear: usize,
     /// How often each coordinate has been split.
-    pub splits: Vec<(Var, usize)>,
+    pub splits: smallvec::SmallVec<[(Var, usize); 4]>,
     /// The points where a switch of the goal changes sign, once they have been looked for.
     pub kinks: Option<Arc<Point>>,
     /// The coordinates of the statement that have changed, in terms of the task's.
@@ -114,12 +118,14 @@ impl Item {
     pub fn new(task: Task) -> Self {
         let (splits, chart, taken) = Default::default();
         Self {
+            form: first_form(&task),
             task,
             depth: 0,
             age: 0,
             tolerance: 1e-2,
-            form: None,
-            reading: None,
+            lead: None,
+            is_modelled: false,
+            last_split: None,
             unclear: 0,
             splits,
             kinks: None,
@@ -129,19 +135,42 @@ impl Item {
         }
     }
 
+    /// The item for a task that a step has left.
+    pub fn child(&self, task: Task) -> Self {
+        let (splits, kinks, chart, recipe) =
+            (self.splits.clone(), self.kinks.clone(), self.chart.clone(), self.recipe.clone());
+        Self {
+            task,
+            depth: self.depth + 1,
+            age: self.age + 1,
+            lead: None,
+            is_modelled: false,
+            last_split: None,
+            splits,
+            kinks,
+            chart,
+            recipe,
+            ..*self
+        }
+    }
+
+    /// The coordinates that the goal depends on.
+    pub fn axes(&self) -> Vec<&Axis> {
+        let goal = &self.task.goal;
+        let expr = if goal.expr.has_mean() { goal.form(Form::Solved) } else { &goal.expr };
+        self.task.cell.0.iter().filter(|axis| expr.depends_on(axis.var) && axis.range.as_point().is_none()).collect()
+    }
+
     /// The items that a step leaves, if the kernel takes it.
     pub fn after(&self, step: &Step, work: &mut u64) -> Option<Vec<Self>> {
         let tasks = self.task.step(step, None);
         let charts = if let Step::Chart(chart) = step { substitution(*chart, &self.task.cell)? } else { Vec::new() };
         *work += 20;
         let child = |(index, task): (usize, Task)| {
-            let mut child = Self { task, depth: self.depth + 1, age: self.age + 1, ..self.clone() };
+            let mut child = self.child(task);
             match step {
-                Step::Split { var, .. } => match child.splits.iter_mut().find(|(own, _)| own == var) {
-                    Some((_, count)) => *count += 1,
-                    None => child.splits.push((*var, 1)),
-                },
-                _ => (child.age, child.kinks, child.form, child.reading) = (0, None, None, None),
+                Step::Split { var, .. } => child.count_halvings(*var, 1),
+                _ => (child.age, child.kinks, child.form) = (0, None, first_form(&child.task)),
             }
             if let Some((var, value, _)) = charts.get(index) {
                 let identity = (!self.chart.iter().any(|(own, _)| own == var)).then(|| (*var, Expr::from(*var)));
@@ -155,7 +184,7 @@ impl Item {
     }
 
     fn is_bounded(&self) -> bool {
-        self.task.cell.ranges_in(&self.task.goal.expr).iter().all(|(_, range)| range.is_bounded())
+        self.task.cell.0.iter().all(|axis| axis.range.is_bounded() || !self.task.goal.expr.depends_on(axis.var))
     }
 
     /// Is it unbounded, and past the first cheap splits?
@@ -168,6 +197,11 @@ impl Item {
 
     pub fn moving(&self, step: Step, work: &mut u64) -> Option<Move> {
         self.after(&step, work).map(|items| Move::Step(step, items))
+    }
+
+    /// Settles the item by the exact range of either form.
+    pub fn exactly(&self, work: &mut u64) -> Option<Move> {
+        [Form::Plain, Form::Solved].into_iter().find_map(|form| self.moving(Step::Exact(form), work))
     }
 
     /// A point of the task's cell, in the coordinates of the statement.
@@ -189,6 +223,10 @@ impl Item {
         let unbounded = axes.filter(|axis| !axis.range.is_bounded()).map(|axis| axis.var).collect();
         Stop::Stuck(Box::new(Stuck { cause, point: self.original(&centre_of(&self.task.cell)), unbounded, value }))
     }
+}
+
+fn first_form(task: &Task) -> Form {
+    if task.goal.expr.has_mean() { Form::Solved } else { Form::Plain }
 }
 
 pub(super) fn centre_of(cell: &Cell) -> Point {
@@ -275,15 +313,12 @@ impl Search<'_> {
             return Err(item.stuck(Cause::TooClose, None));
         }
         let is_bounded = item.is_bounded();
-        if item.age == 0 || !is_bounded && item.age <= 3 && task.goal.expr.depth() <= 8 {
-            let forms = if task.goal.expr.has_mean() || !is_bounded {
-                &[Form::Plain, Form::Solved][..]
-            } else {
-                &[Form::Plain]
-            };
-            if let Some(done) = forms.iter().find_map(|form| item.moving(Step::Exact(*form), work)) {
-                return Ok(done);
-            }
+        let is_exact_due = match item.age {
+            0 => !is_bounded || task.goal.expr.has_mean() || task.goal.expr.depth() <= 1,
+            age => !is_bounded && age <= 3 && task.goal.expr.depth() <= 8,
+        };
+        if let Some(done) = is_exact_due.then(|| item.exactly(work)).flatten() {
+            return Ok(done);
         }
         if let Some(next) =
             (item.age == 0).then(|| constants_step(task, work)).flatten().and_then(|step| item.moving(step, work))

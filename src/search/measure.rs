@@ -4,7 +4,7 @@ use super::explore::Point;
 use super::planner::Planner;
 use crate::arith::Range;
 use crate::expr::{Op, Tape};
-use crate::kernel::{Axis, Cell, Enclosure, Form, Method, Plan, Step, Task, constant_order, enclose};
+use crate::kernel::{Axis, Cell, Enclosure, Form, Method, Plan, Step, Task, Token, constant_order, enclose};
 
 /// One evaluation refines its integrals until it has done this much work.
 const MAX_WORK: u64 = 20_000_000;
@@ -37,13 +37,15 @@ impl Fineness {
 }
 
 /// An enclosure, and how to get it again.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Reading {
     pub enclosure: Enclosure,
     pub method: Method,
     pub plan: Plan,
     /// With the number of pieces that it took.
     pub fineness: Fineness,
+    /// The errors of the outermost integrals, as a share of the largest.
+    pub achieved: f64,
     pub saw_divergence: bool,
 }
 
@@ -72,33 +74,57 @@ impl Reading {
 
 /// The order of Taylor models that pays on a cell.
 pub(super) fn order_for(tape: &Tape, cell: &Cell, fineness: Fineness) -> usize {
-    let ranges = cell.ranges_in(tape.node(tape.root()));
-    let own = ranges.iter().filter(|(_, range)| range.is_bounded() && range.as_point().is_none()).count();
+    let root = tape.node(tape.root());
+    let is_own = |axis: &&Axis| root.depends_on(axis.var) && axis.range.is_bounded() && axis.range.as_point().is_none();
+    let own = cell.0.iter().filter(is_own).count();
     let by_dimensions: &[usize] = match tape.nesting() {
         // A mean of a table is a second difference, which magnifies remainders.
         0 if (0..=tape.root()).any(|slot| matches!(tape.node(slot).op(), Op::Blend(_))) => &[0, 8, 6, 4, 3],
-        0 => &[0, 6, 4, 3, 3, 2, 2, 2, 2, 2],
-        _ if fineness.tolerance < 1e-15 => &[0, 16, 10, 6, 4, 3],
+        // A high order is lost on a kink.
+        0 if root.has_switch() => &[0, 6, 4, 3, 3, 2, 2, 2, 2, 2],
+        0 => &[0, 10, 8, 7, 5, 4, 3, 2, 2, 2],
+        _ if fineness.tolerance < 1e-15 => &[0, 16, 12, 8, 6, 4, 3],
+        1 if !root.has_switch() => &[0, 12, 12, 10, 7, 5, 4, 3, 2],
         _ if fineness.tolerance < 1e-7 => &[0, 10, 8, 6, 4, 3, 2],
         _ => &[0, 6, 5, 4, 4, 3, 2],
     };
-    fineness
-        .order
-        .or(by_dimensions.get(own + tape.nesting()).copied())
-        .unwrap_or(usize::from(own + tape.nesting() <= 64))
+    let dimensions = own + tape.nesting();
+    fineness.order.or(by_dimensions.get(dimensions).copied()).unwrap_or(usize::from(dimensions <= 64))
 }
 
 /// One evaluation. An order of `None` asks for orders of growth.
 pub(super) fn read(tape: &Tape, cell: &Cell, order: Option<usize>, fineness: Fineness, work: &mut u64) -> Reading {
+    read_from(tape, cell, order, (fineness, &[]), work)
+}
+
+/// The evaluation of a smaller cell, which refines an earlier plan so as to make the error `gain` times as large.
+pub(super) fn read_finer(tape: &Tape, cell: &Cell, earlier: &Reading, gain: f64, work: &mut u64) -> Reading {
+    let (tolerance, pieces) = ((earlier.achieved * gain).clamp(1e-14, 1e-2), earlier.fineness.pieces[0]);
+    let more = (pieces as f64 * gain.powf(-0.15)) as usize + 4;
+    let fineness = Fineness { sizes: earlier.fineness.sizes, ..Fineness::new(tolerance, more.min(450)) };
+    read_from(tape, cell, Some(order_for(tape, cell, fineness)), (fineness, &earlier.plan), work)
+}
+
+/// An evaluation that begins with the divisions of an earlier plan.
+pub(super) fn read_from(
+    tape: &Tape,
+    cell: &Cell,
+    order: Option<usize>,
+    (fineness, outline): (Fineness, &[Token]),
+    work: &mut u64,
+) -> Reading {
     let slowdown = fineness.bits.map_or(1, |bits| 20 + u64::from(bits) / 16);
-    let mut planner = Planner::new(fineness, if tape.nesting() > 1 { 0.05 } else { 1e-3 }, MAX_WORK / slowdown);
+    let negligible = if tape.nesting() > 1 { 0.05 } else { 1e-3 };
+    let mut planner = Planner::new(fineness, outline, negligible, MAX_WORK / slowdown);
     let method = Method { order, bits: fineness.bits };
     let Some(enclosure) = enclose(tape, cell, method, &mut planner) else {
         return read(tape, cell, Some(0), fineness, work);
     };
     *work += (enclosure.work + OVERHEAD) * slowdown;
     let fineness = Fineness { pieces: planner.most_pieces, sizes: planner.largest, ..fineness };
-    Reading { enclosure, method, plan: planner.plan, fineness, saw_divergence: planner.saw_divergence }
+    let achieved =
+        Some(planner.error / planner.largest[0]).filter(|share| share.is_finite()).unwrap_or(fineness.tolerance);
+    Reading { enclosure, method, plan: planner.plan, fineness, achieved, saw_divergence: planner.saw_divergence }
 }
 
 /// The evaluation of another cell by the same plan, which costs a fraction of finding one.
@@ -120,10 +146,12 @@ pub(super) fn sharpen(
 ) -> Reading {
     let root = tape.node(tape.root());
     let is_enough = |reading: &Reading| reading.is_within(share) || is_enough(reading);
-    let attempt =
-        |fineness: Fineness, work: &mut u64| read(tape, cell, Some(order_for(tape, cell, fineness)), fineness, work);
+    let attempt = |fineness: Fineness, outline: &[Token], work: &mut u64| {
+        let outline = if tape.nesting() == 1 { outline } else { &[] };
+        read_from(tape, cell, Some(order_for(tape, cell, fineness)), (fineness, outline), work)
+    };
     let tolerance = fineness.tolerance;
-    let mut best = attempt(fineness, work);
+    let mut best = attempt(fineness, &[], work);
     let mut stalls = 0;
     while !is_enough(&best) && root.has_mean() && fineness.tolerance > 1e-14 && best.width().is_finite() && stalls < 2 {
         let is_spent = best.enclosure.work > MAX_WORK || best.fineness.pieces[0] >= fineness.pieces[0];
@@ -131,7 +159,7 @@ pub(super) fn sharpen(
         let wanted = 0.3 * share * best.enclosure.estimate.0.abs() / best.width();
         fineness.tolerance =
             (fineness.tolerance * wanted.max([0.01, 0.01, 0.1, 0.3][tape.nesting().min(3)]).min(0.3)).max(1e-14);
-        let next = if is_spent { break } else { attempt(fineness, work) };
+        let next = if is_spent { break } else { attempt(fineness, &best.plan, work) };
         stalls = if next.width() <= 0.7 * best.width() {
             0
         } else if next.plan == best.plan {
@@ -156,7 +184,7 @@ pub(super) fn sharpen(
         &[(128, 0.0), (512, 0.0), (2048, 0.0)][..if best.enclosure.work < 300 { 3 } else { 1 }]
     };
     for &(bits, tolerance) in ladder.iter().filter(|_| !is_blurred) {
-        let next = attempt(Fineness { tolerance, bits: Some(bits), ..fineness }, work);
+        let next = attempt(Fineness { tolerance, bits: Some(bits), ..fineness }, &[], work);
         if is_enough(&next) {
             return next;
         }

@@ -8,6 +8,9 @@ pub(super) fn power_of_two(exponent: i64) -> Rational {
 
 /// Roughly log₂ of a positive number, however large or small.
 pub(super) fn log2(value: &Rational) -> i64 {
+    if let Some((numerator, denominator)) = value.small_parts() {
+        return i64::from(denominator.leading_zeros()) - i64::from(numerator.abs().leading_zeros());
+    }
     let gmp = value.to_gmp();
     i64::from(gmp.numer().significant_bits()) - i64::from(gmp.denom().significant_bits())
 }

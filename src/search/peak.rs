@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::Budget;
-use super::bounded::kinks_of;
 use super::explore::{Point, centre_of};
+use super::kinks::kinks_of;
 use super::measure::{Fineness, cell_at, read, sharpen, with_constants};
 use super::numbers::{centre, power_of_two, shortest_between, simplest};
 use crate::arith::Rational;

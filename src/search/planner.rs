@@ -8,14 +8,18 @@ use crate::kernel::{Piece, Plan, Token};
 /// A piece is left alone after this many divisions in a row that gained little.
 const MAX_STRIKES: u8 = 2;
 
-pub(super) struct Planner {
+pub(super) struct Planner<'a> {
     fineness: Fineness,
+    /// What is left of an earlier plan without nested integrals, whose divisions are made at once.
+    outline: std::slice::Iter<'a, Token>,
     /// An integral below this share of the largest needs no digits of its own.
     negligible: f64,
     /// Once an evaluation has done this much work, nothing more is refined.
     max_work: u64,
     /// The size of the largest outermost integral so far, and of the largest inside one.
     pub largest: [f64; 2],
+    /// The sum of the errors of the outermost integrals.
+    pub error: f64,
     pub plan: Plan,
     /// The most pieces that those got.
     pub most_pieces: [usize; 2],
@@ -27,19 +31,23 @@ struct Part<V> {
     piece: Piece<V>,
     value: V,
     estimate: (f64, f64),
+    /// The error that is to be expected from the width of the cell, however short the piece.
+    blur: f64,
     /// Its own token, and for a leaf the plans of the integrals inside.
     tokens: Plan,
-    children: std::ops::Range<usize>,
+    children: smallvec::SmallVec<[usize; 2]>,
     strikes: u8,
     depth: usize,
 }
 
-impl Planner {
-    pub fn new(fineness: Fineness, negligible: f64, max_work: u64) -> Self {
+impl<'a> Planner<'a> {
+    pub fn new(fineness: Fineness, outline: &'a [Token], negligible: f64, max_work: u64) -> Self {
         Self {
             fineness,
             negligible,
             max_work,
+            outline: outline.iter(),
+            error: 0.0,
             largest: fineness.sizes,
             plan: Vec::new(),
             most_pieces: [0; 2],
@@ -66,10 +74,19 @@ impl Planner {
                 .filter(|(guess, error)| guess.is_finite() && error.is_finite())
                 .unwrap_or((0.0, f64::INFINITY))
         };
+
         let (value, tokens) = self.recording(Token::Whole, |planner| piece.whole(evaluator, planner));
         let value = value.unwrap_or_else(|| Interval::entire().into());
-        let mut best =
-            Part { estimate: estimate(evaluator, &value), value, tokens, piece, children: 0..0, strikes: 0, depth };
+        let mut best = Part {
+            estimate: estimate(evaluator, &value),
+            blur: evaluator.algebra.blur(&value),
+            value,
+            tokens,
+            piece,
+            children: Default::default(),
+            strikes: 0,
+            depth,
+        };
         for side in [Side::Low, Side::High] {
             let is_end = best.piece.limits[side as usize].is_none() || best.piece.is_outer[side as usize] && depth >= 2;
             if is_end && best.estimate.1 > 0.02 * best.estimate.0.abs() {
@@ -88,10 +105,32 @@ impl Planner {
         best
     }
 
+    /// Puts a piece in the tree, divided as the outline has it.
+    fn plant<A: Algebra>(
+        &mut self,
+        evaluator: &mut Evaluator<A>,
+        piece: Piece<A::Value>,
+        depth: usize,
+        parts: &mut Vec<Part<A::Value>>,
+    ) -> usize {
+        let token = self.outline.next().copied().filter(|_| evaluator.depth == 0);
+        let part = match token.and_then(|token| Some((token, piece.divide(&evaluator.algebra, token)?))) {
+            Some((token, pieces)) => {
+                let children = pieces.into_iter().map(|piece| self.plant(evaluator, piece, depth + 1, parts)).collect();
+                let value = Interval::entire().into();
+                Part { piece, value, estimate: (0.0, 0.0), blur: 0.0, tokens: vec![token], children, strikes: 0, depth }
+            }
+            None => self.leaf(evaluator, piece, depth),
+        };
+        parts.push(part);
+        parts.len() - 1
+    }
+
     fn integral<A: Algebra>(&mut self, evaluator: &mut Evaluator<A>, slot: Slot, all: Piece<A::Value>) -> A::Value {
         let (is_inner, is_path) = (evaluator.depth > 0, *evaluator.tape.node(slot).op() == Op::Integral(Var::PATH));
-        let mut parts = vec![self.leaf(evaluator, all, 0)];
-        let mut leaves = vec![0];
+        let mut parts = Vec::new();
+        let root = self.plant(evaluator, all, 0, &mut parts);
+        let mut leaves: Vec<_> = (0..parts.len()).filter(|part| parts[*part].children.is_empty()).collect();
         loop {
             let (size, error) = leaves
                 .iter()
@@ -102,12 +141,16 @@ impl Planner {
                 (usize::from(is_inner), evaluator.algebra.frontier().is_empty() && !is_path || !is_inner);
             let floor = if is_on_box { self.largest[level] * self.negligible } else { 0.0 };
             let allowed = self.fineness.tolerance * size.max(floor) * if is_inner { 0.5 } else { 1.0 };
+            let allowed =
+                allowed.max(4.0 * leaves.iter().filter(|_| !is_inner).map(|leaf| parts[*leaf].blur).sum::<f64>());
             // Orders of growth are crude in any case, and inside an end they only have to be finite.
             let is_crude =
                 is_inner && !evaluator.algebra.frontier().is_empty() && error.is_finite() && leaves.len() >= 8;
             let is_hopeless =
                 leaves.iter().any(|leaf| parts[*leaf].strikes >= MAX_STRIKES && !parts[*leaf].estimate.1.is_finite());
-            let open = leaves.iter().enumerate().filter(|(_, leaf)| parts[**leaf].strikes < MAX_STRIKES);
+            let may_gain =
+                |part: &Part<_>| part.strikes < MAX_STRIKES && (is_inner || part.estimate.1 >= 8.0 * part.blur);
+            let open = leaves.iter().enumerate().filter(|(_, leaf)| may_gain(&parts[**leaf]));
             let worst = open.max_by(|a, b| parts[*a.1].estimate.1.total_cmp(&parts[*b.1].estimate.1));
             let is_spent = leaves.len() >= self.fineness.pieces[level] || evaluator.work > self.max_work;
             let worst = worst.filter(|(_, leaf)| parts[**leaf].estimate.1 * leaves.len() as f64 * 4.0 >= error);
@@ -117,7 +160,8 @@ impl Planner {
                 if is_on_box && error < size {
                     self.largest[level] = self.largest[level].max(size);
                 }
-                return self.finish(&evaluator.algebra, &parts, 0);
+                self.error += if is_inner { 0.0 } else { error };
+                return self.finish(&evaluator.algebra, &parts, root);
             };
             let (depth, (guess, before)) = (parts[index].depth + 1, parts[index].estimate);
             let token = division(&evaluator.algebra, &parts[index], is_path);
@@ -134,7 +178,7 @@ impl Planner {
             let is_strike = token == Token::Halve && before < 0.03 * guess.abs() && after > 0.7 * before;
             let (strikes, first) = (if is_strike { parts[index].strikes + 1 } else { 0 }, parts.len());
             parts.extend(children.into_iter().map(|child| Part { strikes: strikes.max(child.strikes), ..child }));
-            (parts[index].tokens, parts[index].children) = (vec![token], first..parts.len());
+            (parts[index].tokens, parts[index].children) = (vec![token], (first..parts.len()).collect());
             leaves.splice(place..=place, first..parts.len());
         }
     }
@@ -142,7 +186,7 @@ impl Planner {
     /// Adds up a tree in the kernel's order, and writes its plan.
     fn finish<A: Algebra>(&mut self, algebra: &A, parts: &[Part<A::Value>], index: usize) -> A::Value {
         self.plan.extend_from_slice(&parts[index].tokens);
-        let children: Vec<_> = parts[index].children.clone().map(|child| self.finish(algebra, parts, child)).collect();
+        let children: Vec<_> = parts[index].children.iter().map(|child| self.finish(algebra, parts, *child)).collect();
         children
             .into_iter()
             .reduce(|sum, child| algebra.add(&sum, &child))
@@ -203,7 +247,7 @@ fn division<A: Algebra>(algebra: &A, part: &Part<A::Value>, is_path: bool) -> To
     }
 }
 
-impl Integrator for Planner {
+impl Integrator for Planner<'_> {
     fn integrate<A: Algebra>(&mut self, evaluator: &mut Evaluator<A>, slot: Slot) -> A::Value {
         match Piece::all(evaluator, slot, self) {
             Some(all) => self.integral(evaluator, slot, all),
