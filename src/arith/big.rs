@@ -8,7 +8,7 @@ use rug::float::{Constant, Round};
 use rug::ops::AssignRound;
 
 use super::real::Primitive;
-use super::{Interval, Rational, Real};
+use super::{Interval, Rational, Real, meter};
 
 thread_local! {
     static PRECISION: Cell<u32> = const { Cell::new(64) };
@@ -16,10 +16,20 @@ thread_local! {
 
 /// Runs `work` with this thread's MPFR results rounded to `bits` bits, or 53 if that is more.
 pub fn with_precision<T>(bits: u32, work: impl FnOnce() -> T) -> T {
-    let before = PRECISION.replace(bits.max(53));
-    let result = work();
-    PRECISION.set(before);
-    result
+    /// Restores the precision even if the meter breaks the work off.
+    struct Before(u32);
+    impl Drop for Before {
+        fn drop(&mut self) {
+            PRECISION.set(self.0);
+        }
+    }
+    let _before = Before(PRECISION.replace(bits.max(53)));
+    work()
+}
+
+/// The work of one product with this many bits.
+pub fn mpfr_work(bits: u32) -> u64 {
+    1 + u64::from(bits / 1024).pow(2)
 }
 
 /// An MPFR number.
@@ -30,6 +40,7 @@ fn rounded<T>(value: T, direction: Round) -> Big
 where
     Float: AssignRound<T, Round = Round, Ordering = Ordering>,
 {
+    meter::spend(mpfr_work(PRECISION.get()));
     Big(Float::with_val_round(PRECISION.get(), value, direction).0)
 }
 
@@ -134,6 +145,7 @@ impl Real for Big {
     }
 
     fn bracket(&self, function: Primitive) -> (Self, Self) {
+        meter::spend(u64::from(PRECISION.get()) * mpfr_work(PRECISION.get()) / 4);
         let mut lo = Float::new(PRECISION.get());
         let side = match function {
             Primitive::Exp => lo.assign_round(self.0.exp_ref(), Round::Down),

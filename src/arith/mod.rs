@@ -15,6 +15,7 @@ mod function;
 mod growth;
 mod interval;
 mod jet;
+pub mod meter;
 mod polynomial;
 mod range;
 mod rational;
@@ -25,7 +26,7 @@ mod taylor_bounds;
 mod term;
 
 pub use basis::Basis;
-pub use big::{Big, with_precision};
+pub use big::{Big, mpfr_work, with_precision};
 pub use function::Function;
 pub use growth::Growth;
 pub use interval::Interval;

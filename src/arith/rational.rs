@@ -364,6 +364,7 @@ impl From<Integer> for Rational {
 
 impl From<rug::Rational> for Rational {
     fn from(value: rug::Rational) -> Self {
+        super::meter::spend(4 + u64::from(value.numer().significant_bits() + value.denom().significant_bits()) / 16);
         match (value.numer().to_i64(), value.denom().to_i64()) {
             (Some(numerator), Some(denominator)) if numerator != i64::MIN => {
                 Self(Small(Ratio::new_raw(numerator, denominator)))

@@ -11,12 +11,14 @@ use nom::number::complete::double;
 use nom::sequence::{delimited, preceded, separated_pair};
 use nom::{IResult, Parser};
 
-use crate::arith::Rational;
+use crate::arith::{Rational, meter};
 use crate::expr::{Side, Var};
 use crate::kernel::{Chart, Cover, Form, Linearisation, Method, Plan, Slice, Step, Token};
 
 /// No cover is nested deeper than this.
 const MAX_DEPTH: usize = 1000;
+/// Reading a step counts as this much work, which bounds the memory that a cover can take.
+const STEP_WORK: u64 = 40;
 
 impl FromStr for Cover {
     /// The place in the text where it stops making sense.
@@ -34,6 +36,7 @@ fn cover(input: &str, depth: usize) -> IResult<&str, Cover> {
     if depth > MAX_DEPTH {
         return Err(nom::Err::Failure(nom::error::make_error(input, nom::error::ErrorKind::TooLarge)));
     }
+    meter::spend(STEP_WORK);
     let children = preceded(char('('), cut((separated_list1(char(' '), |input| cover(input, depth + 1)), char(')'))));
     (step, opt(children))
         .map(|(step, children)| Cover { step, children: children.map(|(list, _)| list).unwrap_or_default() })

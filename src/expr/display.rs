@@ -5,10 +5,12 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::{Expr, Op, Var};
-use crate::arith::{Function, Rational};
+use crate::arith::{Function, Rational, meter};
 
 /// Deeper parts are left out, as the text of a shared graph can be exponentially long.
 const MAX_DEPTH: usize = 9;
+/// Wide sums inside one another can still be too long, so each node that is written counts as work.
+const TEXT_WORK: u64 = 32;
 
 impl Expr {
     /// The expression in the syntax of scripts, as far as that goes.
@@ -17,6 +19,7 @@ impl Expr {
     }
 
     fn text_within(&self, name: &dyn Fn(Var) -> String, depth: usize) -> String {
+        meter::spend(TEXT_WORK);
         if depth == 0 {
             return "…".into();
         }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::scalars::Entry;
 use super::{Algebra, AtInfinity, NormKind, OnBox, Op, Slot, Tape, Var};
-use crate::arith::{Basis, Growth, Interval, Range, Real, Signs, Taylor};
+use crate::arith::{Basis, Growth, Interval, Range, Real, Signs, Taylor, meter};
 
 /// A norm is tried at the corners of at most this many factors.
 const MAX_CORNER_FACTORS: usize = 6;
@@ -188,7 +188,9 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
                 range.into()
             }
             None => {
-                self.work += self.algebra.cost() * instruction.args.len().max(1) as u64;
+                let work = self.algebra.cost() * instruction.args.len().max(1) as u64;
+                self.work += work;
+                meter::spend(work);
                 self.compute(slot, integrator)
             }
         };
@@ -231,10 +233,13 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
         }
         if let op @ (Op::Grid(grid) | Op::Blend(grid)) = instruction.node.op() {
             let args: SmallVec<[_; 2]> = args.iter().filter_map(|arg| self.results[*arg].as_ref()).collect();
-            return match op {
+            let before = self.work;
+            let value = match op {
                 Op::Grid(_) => grid.enclose(&self.algebra, &args, self.algebra.order(), &mut self.work),
                 _ => grid.enclose_blend(&self.algebra, &args, &mut self.work),
             };
+            meter::spend(self.work - before);
+            return value;
         }
         let value = self.combine(slot);
         if *instruction.node.op() == Op::Hold && !self.algebra.is_finite(&value) {

@@ -170,7 +170,7 @@ impl Op {
 impl Expr {
     /// The node exactly as given. Only constructors that have brought it to normal form call this.
     pub(super) fn raw(op: Op, args: Vec<Self>) -> Self {
-        super::meter::count_node();
+        crate::arith::meter::count_node(args.len());
         let needed = if op == Op::Branch { &args[..1] } else { &args[..] };
         if needed.iter().any(Self::is_undefined) {
             return Self::undefined();

@@ -1,11 +1,13 @@
 //! Integrals, piece by piece.
 
 use super::Token;
-use crate::arith::{Function, Growth, Interval, Real};
+use crate::arith::{Function, Growth, Interval, Real, meter};
 use crate::expr::{Algebra, Evaluator, Integrator, Op, Side, Slot, Var};
 
 /// A Poisson mean adds up at most this many atoms.
 const MAX_ATOMS: u32 = 1 << 20;
+/// The mass of an atom takes about this many operations.
+const ATOM_OPERATIONS: u64 = 32;
 /// A piece is divided at most this many times over.
 const MAX_DEPTH: usize = 2000;
 
@@ -158,6 +160,7 @@ impl<V: Clone> Piece<V> {
         for k in (0..count).map(i64::from) {
             let term = evaluator.value_with(body, [(var, Interval::whole_number(k).into())], inner);
             let algebra = &evaluator.algebra;
+            meter::spend(ATOM_OPERATIONS * algebra.cost());
             sum = algebra.add(&sum, &algebra.mul(&term, &algebra.apply(&log_mass, Function::Exp)));
             let log_next = Function::Log.enclose(&Interval::whole_number(k + 1));
             log_mass = algebra.add(&algebra.add(&log_mass, &log_mean), &log_next.neg().into());

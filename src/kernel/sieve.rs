@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Cell, Slice};
-use crate::arith::{Basis, Range, Rational, Real, Taylor};
+use crate::arith::{Basis, Range, Rational, Real, Taylor, meter};
 use crate::expr::Var;
 
 /// A side is halved only while it is wider than this, so that its ends are exact doubles.
@@ -60,6 +60,7 @@ impl<R: Real> Model<R> {
         let (mut slices, mut open) = (sieve.iter(), None);
         let mut pending = vec![(self.taylor.clone(), Part::whole(self.vars.len()))];
         while let Some((taylor, part)) = pending.pop() {
+            meter::spend(1 + self.basis.size() as u64 / 16);
             match *slices.next()? {
                 Slice::Closed => taylor.is_below_zero(self.basis).then_some(())?,
                 Slice::Open => part.join(&mut open),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Axis, Cell, Cover, Quantifier, Task};
+use crate::arith::meter::Meter;
 use crate::arith::{Range, Rational};
 use crate::expr::Expr;
 use crate::law::Law;
@@ -66,19 +67,16 @@ pub fn prove(
     cover: &Cover,
     precision: Option<u32>,
 ) -> Result<Proved, Rejection> {
-    replay(&statement.task(laws), cover, precision).map(|()| Proved(statement.clone()))
+    Meter::current().charge(|| replay(&statement.task(laws), cover, precision)).map(|()| Proved(statement.clone()))
 }
 
 fn replay(task: &Task, cover: &Cover, precision: Option<u32>) -> Result<(), Rejection> {
-    let tasks = crate::expr::metered(None, || task.step(&cover.step, precision))
-        .ok()
-        .and_then(|(tasks, _)| tasks)
-        .ok_or_else(|| Rejection::Step(task.cell.clone()))?;
+    let tasks = task.step(&cover.step, precision).ok_or_else(|| Rejection::Step(task.cell.clone()))?;
     if tasks.len() != cover.children.len() {
         return Err(Rejection::Gap { needed: tasks.len(), given: cover.children.len() });
     }
-    let failure =
-        tasks.par_iter().zip(&cover.children).find_map_first(|(task, cover)| replay(task, cover, precision).err());
+    let (meter, children) = (Meter::current(), tasks.par_iter().zip(&cover.children));
+    let failure = children.find_map_first(|(task, cover)| meter.charge(|| replay(task, cover, precision)).err());
     failure.map_or(Ok(()), Err)
 }
 

@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::{Discharged, Failure, Options, Proof, Verdict, explain};
 use crate::arith::Rational;
+use crate::arith::meter::metered;
 use crate::certificate::{ClaimRecord, Flaw, ObligationRecord, Replayed};
-use crate::expr::{Expr, NormKind, metered};
+use crate::expr::{Expr, NormKind};
 use crate::kernel::Form;
 use crate::law::Law;
 use crate::script::{Assertion, Claim};

@@ -22,12 +22,12 @@ pub(super) fn distance(best: Option<Distance>, n: u64) -> Failure {
     Failure { obligation: "distance", reason, witness: Vec::new(), advice: Some(advice.into()) }
 }
 
-pub(super) fn runaway(runaway: crate::expr::Runaway) -> Failure {
+pub(super) fn runaway(runaway: crate::arith::meter::Runaway) -> Failure {
     let (reason, advice) = match runaway {
-        crate::expr::Runaway::Overdue => {
+        crate::arith::meter::Runaway::Overdue => {
             ("the time ran out while the formulas were being worked out", "raise --timeout")
         }
-        crate::expr::Runaway::TooLarge => {
+        _ => {
             ("the formulas grew too large to work out", "write f and V with fewer nested kinks")
         }
     };

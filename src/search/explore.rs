@@ -9,7 +9,8 @@ use super::Budget;
 use super::measure::constants_step;
 use super::numbers::centre;
 use crate::arith::Rational;
-use crate::expr::{Expr, Runaway, Var, metered};
+use crate::arith::meter::{Runaway, metered};
+use crate::expr::{Expr, Var};
 use crate::kernel::{Axis, Cell, Cover, Form, Refuted, Statement, Step, Task, substitution};
 
 /// This many cells are worked on side by side.

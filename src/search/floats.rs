@@ -53,6 +53,8 @@ impl<'a> Floats<'a> {
             return known.clone();
         }
         let value = self.compute(node);
+        let operations = if matches!(node.op(), Op::Apply(_)) { 8 } else { node.args().len() };
+        crate::arith::meter::spend(2 + (value.len() * operations) as u64 / 16);
         self.done.insert(node.clone(), value.clone());
         value
     }

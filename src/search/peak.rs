@@ -77,7 +77,9 @@ impl<'a> Landscape<'a> {
                 work,
             )
         };
-        let (mut peaks, work): (Vec<_>, Vec<u64>) = points.into_par_iter().map(measure).unzip();
+        let meter = crate::arith::meter::Meter::current();
+        let (mut peaks, work): (Vec<_>, Vec<u64>) =
+            points.into_par_iter().map(|at| meter.charge(|| measure(at))).unzip();
         self.budget.spend(work.iter().sum());
         peaks.sort_by(|a, b| b.value.0.total_cmp(&a.value.0));
         peaks
