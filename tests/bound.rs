@@ -1,8 +1,7 @@
 //! Certified bounds against distances that are known exactly.
 
 use driftproof::bound::Bound;
-use driftproof::prover::{self, Options, Script};
-use driftproof::report::proved_bounds;
+use driftproof::prover::{self, Options, Script, proved_bounds};
 
 fn bound_of(text: &str) -> Bound {
     let (verification, _) = prover::verify(&Script::new(text), &Options::default()).unwrap();

@@ -63,15 +63,21 @@ fn files_are_found_in_order_and_faults_name_them() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();
     fs::create_dir(root.join("inner")).unwrap();
-    assert!(find_scripts(&[root.into()]).unwrap_err().contains("no .drift script"));
+    assert!(find_scripts(root).unwrap_err().contains("no .drift script"));
     for name in ["z.drift", "inner/b.drift", "a.drift", "notes.txt"] {
         fs::write(root.join(name), b"\xff").unwrap();
     }
     #[cfg(unix)]
     std::os::unix::fs::symlink(root, root.join("inner/loop")).unwrap();
     let expected = ["a.drift", "inner/b.drift", "z.drift"].map(|name| root.join(name));
-    assert_eq!(find_scripts(&[root.into(), root.join("a.drift")]).unwrap(), expected);
-    assert!(find_scripts(&[root.join("gone.drift")]).unwrap_err().contains("gone.drift"));
+    assert_eq!(find_scripts(root).unwrap(), expected);
+    assert!(find_scripts(&root.join("gone.drift")).unwrap_err().contains("gone.drift"));
     assert!(read_script(&expected[0]).unwrap_err().contains("not UTF-8"));
     assert!(read_columns(root, "gone.csv", &["a".into()]).unwrap_err().contains("gone.csv"));
+}
+
+#[test]
+fn a_row_of_totals_is_not_read_as_data() {
+    assert!(columns("day,a\nMon,1\nTue,2\nTotal:,3\n\n", "a").starts_with("row 4 is labelled `Total:`"));
+    assert_eq!(columns("kind,total\nsum,1\nproduct,2\n", "total"), "1|2");
 }

@@ -63,7 +63,7 @@ fn assert_error(text: &str, marked: &str, words: &str) {
 
 #[test]
 fn every_case_is_read_unless_it_expects_an_error() {
-    for path in find_scripts(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")]).unwrap() {
+    for path in find_scripts(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")).unwrap() {
         let text = read_script(&path).unwrap();
         let columns = |file: &str, names: &[String]| read_columns(path.parent().unwrap(), file, names);
         let error = read(&text, &Settings::default(), &columns).err();
@@ -247,6 +247,7 @@ fn scripts_are_read_as_people_type_them() {
         plain.replace(' ', "\t"),
         plain.replace(' ', "\u{a0}"),
         plain.trim_end().into(),
+        plain.replace("2*x", ".2E1*x").replace("- 1", "- 1000*1E-3"),
         plain.lines().map(|line| format!("    {line}")).join("\n"),
         plain.replace('-', "−").replace('*', "·").replace("<=", "≤").replace("inf", "∞").replace("log", "ln"),
         plain.replace('x', "θ₁"),
@@ -277,6 +278,8 @@ fn syntax_errors_show_the_place_and_a_remedy() {
         ("start = 1", "=", "reserved"),
         ("c = 0,5", ",", "decimals take a point"),
         ("c = 2²", "²", "write `^2`"),
+        ("state x in ℝ", "ℝ", "`(-inf, inf)`"),
+        ("\u{1b}[32mstate x", "\u{1b}", "colour code"),
         ("c = 2 – 1", "–", "U+2013"),
         ("c = \u{200b}1", "\u{200b}", "U+200B"),
         ("# note\rprove 1 <= 0", "\r", "line ends"),
@@ -337,7 +340,7 @@ fn errors_of_meaning_show_the_place_and_a_remedy() {
     assert_error("state x, y\nf(x, y) = x", "x", "1 component");
     assert_error("state x, y\nstart x = 0", "start x = 0", "`y` has no start");
     let text = "state x\n\nprove y <= 1";
-    assert_eq!(read_with(text, &[]).unwrap_err().line(text), Some(3));
+    assert_eq!(read_with(text, &[]).unwrap_err().place(text), Some((3, 7)));
 }
 
 #[test]

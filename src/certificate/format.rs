@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::arith::Rational;
+use crate::arith::meter::Runaway;
 use crate::kernel::Cover;
 use crate::script::{self, Columns, Model, ReadColumns, ScriptError, Settings};
 use crate::theory::Choices;
@@ -75,7 +76,7 @@ pub struct ObligationRecord {
     pub(super) cover: String,
 }
 
-/// Why a file is no certificate.
+/// Why a file gets no verdicts.
 #[derive(Debug, thiserror::Error)]
 pub enum CertificateError {
     /// It is not JSON of the right shape.
@@ -92,6 +93,17 @@ pub enum CertificateError {
     /// Its script cannot be read.
     #[error("the script in the certificate is in error: {0}")]
     Script(#[from] ScriptError),
+    /// Reading it was broken off.
+    #[error("{0} while the certificate was read")]
+    Unread(#[from] Runaway),
+    /// The replay of a claim was broken off, so it may hold or not.
+    #[error("{cause} while the claim on line {line} was replayed")]
+    Unfinished {
+        /// The limit that was reached.
+        cause: Runaway,
+        /// The line of the claim in the script.
+        line: usize,
+    },
 }
 
 /// The JSON Schema of a certificate.
@@ -155,6 +167,7 @@ impl Certificate {
             format: String,
             version: u32,
         }
+        let text = text.trim_start_matches('\u{feff}');
         let Header { format, version } = serde_json::from_str(text)?;
         if format != FORMAT || version != VERSION {
             return Err(CertificateError::Version { format, version });

@@ -90,6 +90,8 @@ pub struct Check {
     #[arg(long, value_name = "FILE")]
     pub script: Option<PathBuf>,
     #[command(flatten)]
+    pub allowance: Allowance,
+    #[command(flatten)]
     pub questions: Questions,
     #[command(flatten)]
     pub style: Style,
@@ -107,6 +109,8 @@ pub struct Report {
     /// Write to this file and not to standard output
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub allowance: Allowance,
 }
 
 #[derive(Args)]
@@ -118,9 +122,23 @@ pub struct Eval {
     pub at: Vec<(String, Rational)>,
     #[command(flatten)]
     pub overrides: Overrides,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+}
+
+/// What one certificate may take.
+#[derive(Args)]
+pub struct Allowance {
+    /// Give up on a certificate after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// Multiply the fixed budget of work for the replay of each claim
+    #[arg(long, value_name = "FACTOR", value_parser = positive_double, default_value = "1")]
+    pub effort: f64,
 }
 
 #[derive(Args)]

@@ -1,12 +1,11 @@
 //! `driftproof check`.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use driftproof::certificate::Certificate;
-use driftproof::prover::{self, Verification};
+use driftproof::certificate::{Certificate, CertificateError};
 use driftproof::report::sha256;
+use driftproof::{input, prover};
 use itertools::Itertools;
 
 use super::arguments::Check;
@@ -14,15 +13,16 @@ use super::finding::{Fault, Finding, Replay, Status};
 use super::output::Printer;
 use super::{Fatal, files, store};
 
-const MAX_MEBIBYTES: u64 = 256;
-
 pub fn run(arguments: &Check) -> Result<Status, Fatal> {
     let mut printer = Printer::new(arguments.style.format(), &arguments.questions, false);
     for path in &arguments.paths {
         match certificates_at(path) {
-            Ok(found) => found
-                .iter()
-                .try_for_each(|path| printer.print(&replay(path, arguments.precision, arguments.script.as_deref())))?,
+            Ok(found) => found.iter().try_for_each(|path| {
+                let Check { precision, script, allowance, .. } = arguments;
+                let replay = || replay(path, *precision, script.as_deref(), allowance.effort);
+                let finding = prover::within(allowance.timeout, replay);
+                printer.print(&finding.unwrap_or_else(|cause| Finding::new(path, Err(cause.into()))))
+            })?,
             Err(error) => printer.print(&Finding::new(path, Err(Fault::error(error))))?,
         }
     }
@@ -43,29 +43,28 @@ fn certificates_at(path: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 /// Replays one certificate.
-pub fn replay(path: &Path, precision: Option<u32>, script: Option<&Path>) -> Finding {
-    match decide(path, precision, script) {
+pub fn replay(path: &Path, precision: Option<u32>, script: Option<&Path>, effort: f64) -> Finding {
+    let decide = || {
+        let text = input::read_certificate(path).map_err(Fault::error)?;
+        let certificate = prover::phase(effort, || read(&text, script)).map_err(CertificateError::from)??;
+        let verification = prover::check_with_effort(&certificate, precision, effort)?;
+        let settings = certificate.settings().clone().into_iter().collect();
+        Ok((verification, Replay { script: certificate.script().into(), settings, sha256: sha256(&text) }))
+    };
+    match decide() {
         Ok((verification, replay)) => Finding { replay: Some(replay), ..Finding::new(path, Ok(verification)) },
         Err(fault) => Finding::new(path, Err(fault)),
     }
 }
 
-fn decide(path: &Path, precision: Option<u32>, script: Option<&Path>) -> Result<(Verification, Replay), Fault> {
-    let text = read(path).map_err(|error| Fault::error(format!("cannot read the certificate: {error}")))?;
-    let certificate = Certificate::from_json(&text).map_err(Fault::error)?;
+/// The certificate in a text, if it is for the script.
+fn read(text: &str, script: Option<&Path>) -> Result<Certificate, Fault> {
+    let certificate = Certificate::from_json(text)?;
     if let Some(path) = script {
         let script = files::read_script(path)?;
         certificate
-            .is_for(&script.text, &files::columns_of(&script))
+            .is_for(&script.text, &|file, names| script.columns(file, names))
             .map_err(|reason| Fault::invalid(format!("the certificate is not for {}: {reason}", path.display())))?;
     }
-    let verification = prover::check(&certificate, precision).map_err(Fault::error)?;
-    let settings = certificate.settings().clone().into_iter().collect();
-    Ok((verification, Replay { script: certificate.script().into(), settings, sha256: sha256(&text) }))
-}
-
-fn read(path: &Path) -> io::Result<String> {
-    let mut reader = File::open(path)?.take(MAX_MEBIBYTES << 20);
-    let text = io::read_to_string(&mut reader)?;
-    if reader.limit() == 0 { Err(io::Error::other(format!("it is over {MAX_MEBIBYTES} MiB"))) } else { Ok(text) }
+    Ok(certificate)
 }

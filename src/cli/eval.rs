@@ -1,7 +1,7 @@
 //! `driftproof eval`.
 
 use driftproof::arith::Range;
-use driftproof::prover::{self, Readings};
+use driftproof::prover::{self, Options, Readings};
 use driftproof::report::{rounded_down, rounded_up};
 use itertools::Itertools;
 use serde_json::json;
@@ -14,7 +14,8 @@ use super::{Fatal, files};
 const DIGITS: i32 = 12;
 
 pub fn run(arguments: &Eval) -> Result<Status, Fatal> {
-    let readings = match read(arguments) {
+    let readings = match prover::within(arguments.timeout, || read(arguments)).unwrap_or_else(|cause| Err(cause.into()))
+    {
         Ok(readings) => readings,
         Err(fault) => {
             let format = if arguments.json { Format::Json } else { Format::Text };
@@ -28,9 +29,9 @@ pub fn run(arguments: &Eval) -> Result<Status, Fatal> {
 }
 
 fn read(arguments: &Eval) -> Result<Readings, Fault> {
-    let settings = arguments.overrides.settings();
-    let model = files::read_model(&arguments.script, &settings)?;
-    if let Some(name) = settings.constants.keys().find(|name| !model.settings_used.contains(name)) {
+    let options = Options { settings: arguments.overrides.settings(), ..Options::default() };
+    let model = files::read_model(&arguments.script, &options)?;
+    if let Some(name) = options.settings.constants.keys().find(|name| !model.settings_used.contains(name)) {
         return Err(Fault::error(format!("--set names `{name}`, but the script has no such constant")));
     }
     prover::evaluate(&model, &arguments.at).map_err(Fault::error)

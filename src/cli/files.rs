@@ -3,26 +3,21 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use driftproof::arith::Rational;
 use driftproof::input;
-use driftproof::prover::Script;
-use driftproof::script::{self, Model, Settings};
+use driftproof::prover::{Options, Script};
+use driftproof::script::Model;
 use tempfile::NamedTempFile;
 
 use super::finding::Fault;
+use super::signals::uninterrupted;
 
 pub fn read_script(path: &Path) -> Result<Script, Fault> {
     Ok(Script { text: input::read_script(path).map_err(Fault::error)?, directory: folder_of(path).into() })
 }
 
-pub fn read_model(path: &Path, settings: &Settings) -> Result<Model, Fault> {
+pub fn read_model(path: &Path, options: &Options) -> Result<Model, Fault> {
     let script = read_script(path)?;
-    script::read(&script.text, settings, &columns_of(&script)).map_err(|error| Fault::in_script(error, &script.text))
-}
-
-/// Reads the data files beside a script.
-pub fn columns_of(script: &Script) -> impl Fn(&str, &[String]) -> Result<Vec<Vec<Rational>>, String> {
-    |file, names| input::read_columns(&script.directory, file, names)
+    script.read(options).map_err(|error| Fault::in_script(error, &script.text))
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -31,12 +26,12 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// Readers see the old file or the whole new one, whenever the program is stopped.
 pub fn replace(path: &Path, text: &str) -> io::Result<()> {
-    Ok(draft(path, text)?.persist(path).map(drop)?)
+    uninterrupted(|| Ok(draft(path, text)?.persist(path).map(drop)?))
 }
 
 /// As [`replace`], but fails with `AlreadyExists` if there is such a file.
 pub fn create(path: &Path, text: &str) -> io::Result<()> {
-    Ok(draft(path, text)?.persist_noclobber(path).map(drop)?)
+    uninterrupted(|| Ok(draft(path, text)?.persist_noclobber(path).map(drop)?))
 }
 
 fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {

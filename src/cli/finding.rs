@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use driftproof::prover::{Verdict, Verification};
+use driftproof::certificate::CertificateError;
+use driftproof::prover::{Runaway, Verdict, Verification};
 use driftproof::script::ScriptError;
 
 /// In rising order of precedence for the exit status.
@@ -58,10 +59,32 @@ impl Fault {
         Self { status: Status::Error, error, source: source.into() }
     }
 
+    /// Work that was broken off has shown nothing either way.
+    fn unfinished(message: impl ToString, cause: Runaway) -> Self {
+        let error = ScriptError { message: message.to_string(), span: None, help: Some(cause.advice().into()) };
+        Self { status: Status::Undecided, ..Self::in_script(error, "") }
+    }
+
     /// The line and the column, counted from 1.
     pub fn place(&self) -> Option<(usize, usize)> {
-        let before = self.source.get(..self.error.span.as_ref()?.start)?;
-        Some((before.split('\n').count(), before.rsplit('\n').next()?.chars().count() + 1))
+        self.error.place(&self.source)
+    }
+}
+
+impl From<Runaway> for Fault {
+    fn from(cause: Runaway) -> Self {
+        Self::unfinished(cause, cause)
+    }
+}
+
+impl From<CertificateError> for Fault {
+    fn from(error: CertificateError) -> Self {
+        match error {
+            CertificateError::Unread(cause) | CertificateError::Unfinished { cause, .. } => {
+                Self::unfinished(error, cause)
+            }
+            _ => Self::error(error),
+        }
     }
 }
 
@@ -99,6 +122,10 @@ impl Finding {
             Verdict::Refuted(_) => Status::Refuted,
             Verdict::Undecided(_) => Status::Undecided,
         }
+    }
+
+    pub fn status(&self) -> Status {
+        self.statuses().into_iter().max().unwrap_or(Status::Error)
     }
 
     /// One for each claim, or one for the fault.

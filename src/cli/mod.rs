@@ -8,6 +8,7 @@ mod finding;
 mod output;
 mod progress;
 mod report;
+mod signals;
 mod starter;
 mod store;
 mod verify;

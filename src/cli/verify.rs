@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use driftproof::certificate::Certificate;
 use driftproof::input;
 use driftproof::prover::{self, Options, Verification};
-use driftproof::script::Settings;
 use itertools::Itertools;
 
 use super::arguments::Verify;
@@ -19,7 +18,7 @@ pub fn run(arguments: &Verify) -> Result<Status, Fatal> {
     let mut printer = Printer::new(arguments.style.format(), &arguments.questions, arguments.emit_weight);
     let mut scripts = Vec::new();
     for path in &arguments.paths {
-        match input::find_scripts(std::slice::from_ref(path)) {
+        match input::find_scripts(path) {
             Ok(found) => scripts.extend(found),
             Err(reason) => printer.print(&Finding::new(path, Err(Fault::error(reason))))?,
         }
@@ -39,7 +38,7 @@ pub fn run(arguments: &Verify) -> Result<Status, Fatal> {
 
 /// Finds the faults of the call before any long work is done. It looks at the scripts of all shards.
 fn prepare(arguments: &Verify, scripts: &[PathBuf]) -> Result<Option<Store>, String> {
-    if let Some(name) = unused_setting(&arguments.overrides.settings(), scripts) {
+    if let Some(name) = unused_setting(&options(arguments), scripts) {
         return Err(format!("--set names `{name}`, but no script has such a constant"));
     }
     let open = |folder: &PathBuf| {
@@ -49,11 +48,11 @@ fn prepare(arguments: &Verify, scripts: &[PathBuf]) -> Result<Option<Store>, Str
 }
 
 /// A script that cannot be read might use any setting, and gets an error of its own.
-fn unused_setting(settings: &Settings, scripts: &[PathBuf]) -> Option<String> {
-    let mut unused: BTreeSet<_> = settings.constants.keys().collect();
+fn unused_setting(options: &Options, scripts: &[PathBuf]) -> Option<String> {
+    let mut unused: BTreeSet<_> = options.settings.constants.keys().collect();
     for path in scripts {
         unused.first()?;
-        let used = files::read_model(path, settings).ok()?.settings_used;
+        let used = files::read_model(path, options).ok()?.settings_used;
         unused.retain(|name| !used.contains(name));
     }
     unused.pop_first().filter(|_| !scripts.is_empty()).cloned()
@@ -83,14 +82,18 @@ fn verify_one(path: &Path, arguments: &Verify, store: Option<&Store>, printer: &
 
 fn prove(path: &Path, arguments: &Verify) -> Result<(Verification, Option<Certificate>), Fault> {
     let script = files::read_script(path)?;
-    let options = Options {
+    let options = Options { progress: progress::listener(path.display().to_string()), ..options(arguments) };
+    prover::verify(&script, &options).map_err(|error| Fault::in_script(error, &script.text))
+}
+
+fn options(arguments: &Verify) -> Options {
+    Options {
         settings: arguments.overrides.settings(),
         tolerance: arguments.tolerance,
         timeout: arguments.timeout,
         effort: arguments.effort,
         steps: arguments.questions.steps.clone(),
         within: arguments.questions.within.clone(),
-        progress: progress::listener(path.display().to_string()),
-    };
-    prover::verify(&script, &options).map_err(|error| Fault::in_script(error, &script.text))
+        progress: None,
+    }
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::cell::Marks;
 use super::files::read_text;
-use crate::arith::Rational;
+use crate::arith::{Rational, meter};
 
 const MAX_BYTES: usize = 64 << 20;
 const MAX_ROWS: usize = 1_000_000;
@@ -16,6 +16,8 @@ const MAX_ROWS: usize = 1_000_000;
 const MAX_TITLE_ROWS: usize = 100;
 /// A file of one column is read with the first, which leaves its decimal commas whole.
 const DELIMITERS: [u8; 3] = *b";,\t";
+/// A last row with one of these labels sums up the others.
+const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
 /// The values of the named columns in each row of a file, whose path is relative to `directory`.
 pub fn read_columns(directory: &Path, file: &str, names: &[String]) -> Result<Vec<Vec<Rational>>, String> {
@@ -31,7 +33,12 @@ pub fn parse_columns(text: &str, names: &[String]) -> Result<Vec<Vec<Rational>>,
     }
     let body = || records(text, delimiter).skip(index + 1);
     let mut marks = Marks::default();
-    body().for_each(|record| record.iter().for_each(|cell| marks.observe(cell.trim())));
+    let last = body().inspect(|record| record.iter().for_each(|cell| marks.observe(cell.trim()))).last();
+    let is_summary = |cell: &&str| SUMMARIES.contains(&title(cell).trim_end_matches(':').to_lowercase().as_str());
+    if let Some((label, last)) = last.as_ref().and_then(|last| Some((last.iter().find(is_summary)?, last))) {
+        let (line, label) = (line_of(last, text), title(label));
+        return Err(format!("row {line} is labelled `{label}`: delete it, or relabel it if it is data"));
+    }
     let has_semicolons = delimiter == b';' && header.len() > 1;
     let row = |record: StringRecord| {
         let line = || line_of(&record, text);
@@ -64,7 +71,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
         csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let records =
         reader.into_records().map(|record| record.expect("text in memory, in rows of any length, can be read"));
-    records.filter(|record| width(record) > 0)
+    records.inspect(|record| meter::spend(record.len() as u64)).filter(|record| width(record) > 0)
 }
 
 /// The number of cells up to the last that is not empty.

@@ -9,9 +9,16 @@ use itertools::Itertools;
 
 use crate::script::limits;
 
+const CERTIFICATE_BYTES: usize = 256 << 20;
+
 /// The text of a script, or a message that names the file and the fault.
 pub fn read_script(path: &Path) -> Result<String, String> {
     read_text(path, limits::SCRIPT_BYTES)
+}
+
+/// The text of a certificate, likewise.
+pub fn read_certificate(path: &Path) -> Result<String, String> {
+    read_text(path, CERTIFICATE_BYTES)
 }
 
 pub(super) fn read_text(path: &Path, most_bytes: usize) -> Result<String, String> {
@@ -29,13 +36,12 @@ fn unreadable(path: &Path, error: &io::Error) -> String {
     format!("cannot read {}: {error}", path.display())
 }
 
-/// The files among `paths`, and the `.drift` files under the folders among them, each folder in sorted order.
-/// Finding none is an error.
-pub fn find_scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
-    let (mut scripts, mut seen) = (Vec::new(), HashSet::new());
-    paths.iter().try_for_each(|path| visit(path, &mut seen, &mut scripts))?;
+/// The file at `path`, or the `.drift` files under the folder there, in sorted order. Finding none is an error.
+pub fn find_scripts(path: &Path) -> Result<Vec<PathBuf>, String> {
+    let mut scripts = Vec::new();
+    visit(path, &mut HashSet::new(), &mut scripts)?;
     if scripts.is_empty() {
-        return Err(format!("there is no .drift script in {}", paths.iter().map(|path| path.display()).join(", ")));
+        return Err(format!("there is no .drift script in {}", path.display()));
     }
     Ok(scripts)
 }
@@ -43,7 +49,7 @@ pub fn find_scripts(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
 fn visit(path: &Path, seen: &mut HashSet<PathBuf>, scripts: &mut Vec<PathBuf>) -> Result<(), String> {
     let fault = |error| unreadable(path, &error);
     if !fs::metadata(path).map_err(fault)?.is_dir() {
-        scripts.extend(seen.insert(path.into()).then(|| path.into()));
+        scripts.push(path.into());
         return Ok(());
     }
     // Links can lead back to a folder.

@@ -1,8 +1,8 @@
-//! Files: finding and reading scripts, and reading data as spreadsheets save it.
+//! Files: finding and reading scripts and certificates, and reading data as spreadsheets save it.
 
 mod cell;
 mod columns;
 mod files;
 
 pub use columns::{parse_columns, read_columns};
-pub use files::{find_scripts, read_script};
+pub use files::{find_scripts, read_certificate, read_script};

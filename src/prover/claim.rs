@@ -9,7 +9,7 @@ use crate::certificate::{ClaimRecord, Flaw, ObligationRecord, Replayed};
 use crate::expr::{Expr, NormKind};
 use crate::kernel::Form;
 use crate::law::Law;
-use crate::script::{Assertion, Claim};
+use crate::script::Claim;
 use crate::search::{Budget, Found, Stop, discharge, touching_lengths};
 use crate::theory::{Chain, Choices, Obligation};
 
@@ -142,8 +142,4 @@ pub(super) fn verdict_of(replayed: Result<Replayed, Flaw>) -> Verdict {
             Verdict::Undecided(Failure { obligation, reason, witness: Vec::new(), advice: None })
         }
     }
-}
-
-pub(super) fn is_rate(assertion: &Assertion) -> bool {
-    !matches!(assertion, Assertion::Distance { .. } | Assertion::Inequality { .. })
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Failure;
+use crate::arith::meter::Runaway;
 use crate::arith::{Range, Rational};
 use crate::bound::Distance;
 use crate::expr::{Expr, Facts, Op, Var};
@@ -22,16 +23,13 @@ pub(super) fn distance(best: Option<Distance>, n: u64) -> Failure {
     Failure { obligation: "distance", reason, witness: Vec::new(), advice: Some(advice.into()) }
 }
 
-pub(super) fn runaway(runaway: crate::arith::meter::Runaway) -> Failure {
-    let (reason, advice) = match runaway {
-        crate::arith::meter::Runaway::Overdue => {
-            ("the time ran out while the formulas were being worked out", "raise --timeout")
-        }
-        _ => {
-            ("the formulas grew too large to work out", "write f and V with fewer nested kinks")
-        }
-    };
-    Failure { obligation: "drift", reason: reason.into(), witness: Vec::new(), advice: Some(advice.into()) }
+pub(super) fn runaway(runaway: Runaway) -> Failure {
+    let (reason, advice) = (runaway.to_string(), Some(runaway.advice().into()));
+    Failure { obligation: "all", reason, witness: Vec::new(), advice }
+}
+
+pub(super) fn no_weight(cause: Runaway) -> Failure {
+    Failure { reason: format!("{cause} in the search for V"), ..runaway(cause) }
 }
 
 /// The space in whose coordinates an obligation is stated.
@@ -168,29 +166,25 @@ fn leading_orders(chain: &Chain, assertion: &Assertion, obligation: &Obligation,
     let (name, weight) = if obligation.text == "KU <= U" { ("U", &u) } else { ("V", v) };
     let change = lead(&(chain.kernel(chain.true_slope(), weight, &Expr::one()) - weight))?;
     let mut text = format!(". There K{name} - {name} ~ {}", show(&change));
-    match assertion {
-        _ if name == "U" => {}
-        Assertion::Polynomial { b, .. } => {
-            let share = Rational::ONE / b;
-            text += &format!(
-                " and U^(1/b) V^(1-1/b) ~ {}",
-                show(&lead(&(u.pow(&share) * v.pow(&(Rational::ONE - share))))?)
-            );
-            let degree = |(scale, _): &(Expr, Expr)| match scale.factors().1.as_slice() {
-                [] => Some(Rational::ZERO),
-                [(base, power)] => base.as_variable().map(|_| power.clone()),
-                _ => None,
-            };
-            if let (Some(a), Some(of_v), Some(of_u)) = (degree(&change), degree(&lead(v)?), degree(&lead(&u)?))
-                && a < of_v
-            {
-                text += &format!(", so their exponents allow b <= {}", (&of_v - of_u) / (of_v - a));
-            }
-        }
-        Assertion::Semiexponential { lambda, .. } => {
-            text += &format!(" and V/log(V/U)^lambda ~ {}", show(&lead(&(v / (v / &u).log().pow(lambda)))?))
-        }
-        _ => text += &format!(" and V ~ {}", show(&lead(v)?)),
+    if name == "U" {
+        return Some(text);
+    }
+    let price = match assertion {
+        Assertion::Polynomial { .. } => "U^(1/b) V^(1-1/b)",
+        Assertion::Semiexponential { .. } => "V/log(V/U)^lambda",
+        _ => "V",
+    };
+    text += &format!(" and {price} ~ {}", show(&lead(&chain.drift_weight(assertion, v))?));
+    let degree = |(scale, _): &(Expr, Expr)| match scale.factors().1.as_slice() {
+        [] => Some(Rational::ZERO),
+        [(base, power)] => base.as_variable().map(|_| power.clone()),
+        _ => None,
+    };
+    if matches!(assertion, Assertion::Polynomial { .. })
+        && let (Some(a), Some(of_v), Some(of_u)) = (degree(&change), degree(&lead(v)?), degree(&lead(&u)?))
+        && a < of_v
+    {
+        text += &format!(", so their exponents allow b <= {}", (&of_v - of_u) / (of_v - a));
     }
     Some(text)
 }

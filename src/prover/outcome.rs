@@ -24,6 +24,15 @@ pub struct Outcome {
     pub seconds: f64,
 }
 
+/// The bounds of the rate claims that are proved.
+pub fn proved_bounds(outcomes: &[Outcome]) -> Vec<Bound> {
+    let bound = |outcome: &Outcome| match &outcome.verdict {
+        Verdict::Proved(proof) => proof.bound.clone(),
+        _ => None,
+    };
+    outcomes.iter().filter_map(bound).collect()
+}
+
 /// Whether a claim holds.
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -62,7 +71,7 @@ pub struct Discharged {
 /// Why a claim is not proved.
 #[derive(Clone, Debug)]
 pub struct Failure {
-    /// As in [`Discharged`], or "distance".
+    /// As in [`Discharged`], or "distance", "limit", or "all" if the whole claim was broken off.
     pub obligation: &'static str,
     /// What fails, where, and by how much.
     pub reason: String,

@@ -1,8 +1,11 @@
 //! Picks the constants that `tune` leaves open.
 
-use super::{Options, Script, Verdict, Verification, claim, verify_model};
+use std::time::Instant;
+
+use super::verify::verify_model;
+use super::{Options, Script, Verdict, Verification, proved_bounds};
 use crate::arith::Rational;
-use crate::bound::{self, Bound};
+use crate::bound;
 use crate::certificate::Certificate;
 use crate::script::{Assertion, Model, ScriptError, Tunable};
 use crate::search::shortest_between;
@@ -19,39 +22,40 @@ struct Trial {
     result: (Verification, Option<Certificate>),
 }
 
-/// Scans each constant in turn, and refines around the best point.
+/// Scans each constant in turn, and refines around the best point. All the trials share one deadline.
 pub(super) fn verify_tuned(
     script: &Script,
     model: &Model,
     options: &Options,
+    deadline: Option<Instant>,
 ) -> Result<(Verification, Option<Certificate>), ScriptError> {
-    let started = std::time::Instant::now();
-    let run = |places: &[f64], tolerance: Option<f64>| {
+    let started = Instant::now();
+    // The bound goes as δ to the power b, so a coarse δ would blur the comparison.
+    let tolerance = options.tolerance.or(Some(0.002));
+    let run = |places: &[f64]| {
         let tuned: Vec<_> = model
             .tunables
             .iter()
             .zip(places)
             .map(|(tunable, place)| (tunable.name.clone(), value_at(tunable, *place)))
             .collect();
-        let timeout = options.timeout.map(|timeout| timeout.saturating_sub(started.elapsed()));
-        let mut options = Options { tolerance, timeout, ..options.clone() };
+        let mut options = Options { tolerance, ..options.clone() };
         options.settings.constants.extend(tuned.iter().map(|(name, value)| (name.clone(), value.to_string())));
-        let (verification, certificate) = verify_model(script, script.read(&options.settings)?, &options);
+        let model = script.read_by(deadline, &options)?;
+        let (verification, certificate) = verify_model(script, model, &options, deadline, || deadline);
         Ok::<_, ScriptError>(Trial {
             score: score(&verification, &options),
             result: (Verification { tuned, ..verification }, certificate),
         })
     };
-    // The bound goes as δ to the power b, so a coarse δ would blur the comparison.
-    let tolerance = options.tolerance.or(Some(0.002));
     let mut places = vec![0.5; model.tunables.len()];
-    let mut best = run(&places, tolerance);
+    let mut best = run(&places);
     for index in (0..places.len()).cycle().take(if places.len() == 1 { 1 } else { 2 * places.len() }) {
         let mut improves = |place: f64, places: &mut Vec<f64>| {
             let mut moved = places.clone();
             moved[index] = place;
             let is_better = |trial: &Trial| best.as_ref().map_or(true, |best| trial.score < best.score);
-            let trial = run(&moved, tolerance).ok().filter(is_better);
+            let trial = run(&moved).ok().filter(is_better);
             trial.map(|trial| (best, *places) = (Ok(trial), moved)).is_some()
         };
         for step in 0..SCAN {
@@ -88,12 +92,10 @@ fn value_at(Tunable { low, high, .. }: &Tunable, place: f64) -> Rational {
 
 fn score(verification: &Verification, options: &Options) -> (usize, f64) {
     let claims = || verification.model.claims.iter().zip(&verification.outcomes);
-    let proof = |verdict: &Verdict| if let Verdict::Proved(proof) = verdict { Some(proof.bound.clone()) } else { None };
     let unproved = claims().filter(|(claim, outcome)| {
-        !matches!(claim.assertion, Assertion::Distance { .. }) && proof(&outcome.verdict).is_none()
+        !matches!(claim.assertion, Assertion::Distance { .. }) && !matches!(outcome.verdict, Verdict::Proved(_))
     });
-    let rates = claims().filter(|(claim, _)| claim::is_rate(&claim.assertion));
-    let bounds: Vec<Bound> = rates.filter_map(|(_, outcome)| proof(&outcome.verdict)?).collect();
+    let bounds = proved_bounds(&verification.outcomes);
     let asked = claims()
         .filter_map(|(claim, _)| if let Assertion::Distance { n, .. } = claim.assertion { Some(n) } else { None });
     let at = |n: u64| bound::best(&bounds, n).map_or(f64::INFINITY, |distance| distance.log10());

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::document::{Block, Inline, Line, line, paragraph};
 use super::setting::Setting;
-use super::{distance_reached, paper, proved_bounds, rounded_down, rounded_up, table_steps, tex};
+use super::{distance_reached, paper, rounded_down, rounded_up, table_steps, tex};
 use crate::arith::Rational;
 use crate::bound::{self, Bound, Distance, Rate};
-use crate::prover::{Proof, Verdict, Verification};
+use crate::prover::{Proof, Verdict, Verification, proved_bounds};
 
 const DIGITS: i32 = 6;
 const DISTANCE: &str = r"W(X_n, X_\infty)";

@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use super::plot::{self, Axis, CERTIFIED, SIMULATED, Tile};
-use super::proved_bounds;
 use crate::bound::{self, Bound, Rate};
-use crate::prover::{self, Profile, Verification};
-use crate::script::{Assertion, Weight};
+use crate::prover::{self, Profile, Verification, proved_bounds};
+use crate::script::Weight;
 
 /// The plots follow the bound until it has fallen by this many powers of ten.
 const DECADES: f64 = 6.0;
@@ -24,10 +23,8 @@ pub fn figures(verification: &Verification) -> Vec<Figure> {
         figures.extend(svg.map(|svg| Figure { svg, caption: caption.into() }));
     };
     let claims = verification.model.claims.iter().enumerate();
-    let rates = claims
-        .filter(|(_, claim)| !matches!(claim.assertion, Assertion::Distance { .. } | Assertion::Inequality { .. }));
     let middle = if verification.model.parameters.is_empty() { "" } else { " Each parameter is in mid-range." };
-    let profiles = rates.filter_map(|(index, claim)| Some((claim, prover::margin_profile(verification, index)?)));
+    let profiles = claims.filter_map(|(index, claim)| Some((claim, prover::margin_profile(verification, index)?)));
     for (position, (claim, profile)) in profiles.enumerate() {
         if position == 0 || matches!(verification.model.v, Some(Weight::Auto)) {
             add(weight(&profile), &format!("The weight V.{middle}"));

@@ -16,13 +16,13 @@ mod tex;
 
 use sha2::{Digest, Sha256};
 
-use crate::prover::Verification;
+use crate::prover::{Verification, proved_bounds};
 use crate::script::ScriptError;
 use document::Document;
 pub use document::printable;
 pub use html::escape_markup;
 pub use numbers::{rounded_down, rounded_up};
-pub use results::{distance_reached, proved_bounds, table_steps};
+pub use results::{distance_reached, table_steps};
 use setting::Setting;
 
 /// The theorem of a certificate. It states the proved claims alone.

@@ -1,17 +1,8 @@
 //! What every account of a verification draws from it.
 
 use crate::bound::{self, Bound, Distance};
-use crate::prover::{Outcome, Verdict, Verification};
+use crate::prover::{Verification, proved_bounds};
 use crate::script::Assertion;
-
-/// The bounds of the rate claims that are proved.
-pub fn proved_bounds(outcomes: &[Outcome]) -> Vec<Bound> {
-    let bound = |outcome: &Outcome| match &outcome.verdict {
-        Verdict::Proved(proof) => proof.bound.clone(),
-        _ => None,
-    };
-    outcomes.iter().filter_map(bound).collect()
-}
 
 /// For a `distance` claim, its n and the best bound there from the claims above it.
 pub fn distance_reached(verification: &Verification, index: usize) -> Option<(u64, Distance)> {

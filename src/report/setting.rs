@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::document::{Block, Inline, line, paragraph};
 use super::formula::Typesetter;
-use super::{proved_bounds, tex};
+use super::tex;
 use crate::bound::{Bound, Rate};
 use crate::expr::NormKind;
-use crate::prover::Verification;
+use crate::prover::{Verification, proved_bounds};
 use crate::script::syntax::{Bounds, LawTerm, Name, Statement, StatementKind, TermKind};
 use crate::script::{self, Assertion, Claim, ScriptError};
 

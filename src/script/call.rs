@@ -82,8 +82,7 @@ impl<'a> Reader<'a> {
         }
         check_arity(call, Some(self.model.states.len()), arguments.len())?;
         for (state, argument) in self.model.states.clone().into_iter().zip(&arguments) {
-            let ends = [state.low.map(|low| low - argument), state.high.map(|high| argument - high)];
-            for fault in ends.into_iter().flatten() {
+            for fault in state.excesses(argument) {
                 self.record(fault, span, || format!("{} is taken in the state space", scope.quote(span)))?;
             }
         }

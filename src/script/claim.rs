@@ -6,7 +6,7 @@ use super::error::{Result, ScriptError};
 use super::noise::by_name;
 use super::reader::{Meaning, Place, Reader, Scope};
 use super::syntax::{Call, Name, Relation, Statement, StatementKind, Term, TermKind};
-use super::{Assertion, Claim, Span, Weight, Written};
+use super::{Assertion, Claim, Span, Weight, Written, limits};
 use crate::arith::Rational;
 
 const RATES: [&str; 3] = ["geometric", "polynomial", "semiexponential"];
@@ -17,6 +17,9 @@ impl<'a> Reader<'a> {
     pub fn claim(&mut self, statement: &'a Statement, scope: &Scope<'a>) -> Result<()> {
         let StatementKind::Prove(term) = &statement.kind else { return Ok(()) };
         let span = &term.span;
+        if self.model.claims.len() == limits::CLAIMS {
+            return Err(ScriptError::at(span, format!("the script has more than {} claims", limits::CLAIMS)));
+        }
         let assertion = match &term.kind {
             TermKind::Name(name) => {
                 let function = Name { text: name.clone(), span: span.clone() };
@@ -114,9 +117,7 @@ impl<'a> Reader<'a> {
         let n = self.constant(steps, scope)?.as_number().and_then(Rational::to_i64).and_then(|n| u64::try_from(n).ok());
         let n = (n.filter(|n| *n <= 10_u64.pow(18)))
             .ok_or_else(|| ScriptError::at(&steps.span, "`n` must be a whole number from 0 to 1e18"))?;
-        let is_rate =
-            |claim: &Claim| !matches!(claim.assertion, Assertion::Distance { .. } | Assertion::Inequality { .. });
-        if !self.model.claims.iter().any(is_rate) {
+        if !self.model.claims.iter().any(|claim| claim.assertion.is_rate()) {
             return Err(ScriptError::at(span, "`distance` needs a rate claim above it")
                 .help("its bound comes from a claim such as `prove geometric`"));
         }

@@ -37,10 +37,10 @@ impl ScriptError {
         }
     }
 
-    /// The line of the script that the error is on, counted from 1.
-    pub fn line(&self, text: &str) -> Option<usize> {
-        let start = self.span.as_ref()?.start;
-        Some(1 + text.bytes().take(start).filter(|byte| *byte == b'\n').count())
+    /// The line and the column in the script at which the error starts, counted from 1.
+    pub fn place(&self, text: &str) -> Option<(usize, usize)> {
+        let before = text.get(..self.span.as_ref()?.start)?.trim_start_matches('\u{feff}');
+        Some((before.split('\n').count(), before.rsplit('\n').next()?.chars().count() + 1))
     }
 }
 

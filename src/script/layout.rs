@@ -92,6 +92,10 @@ impl Nesting {
             match character {
                 '"' => quote = quote.xor(Some(at)),
                 _ if quote.is_some() => {}
+                '\u{1b}' => {
+                    return Err(ScriptError::at(&(at..at + 1), "the character U+001B starts a terminal's colour code")
+                        .help("copy the script as plain text"));
+                }
                 '(' | '[' => {
                     self.open.push((at, self.depth));
                     self.depth += 1;

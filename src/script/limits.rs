@@ -2,6 +2,8 @@
 
 /// The bytes of a script.
 pub const SCRIPT_BYTES: usize = 4 << 20;
+/// The bytes of one statement. The parser cannot be interrupted within one.
+pub const STATEMENT_BYTES: usize = 2 << 20;
 /// The bits of all the numbers written in a script.
 pub const LITERAL_BITS: u64 = 1 << 26;
 /// Brackets and `if`s inside one another.
@@ -18,5 +20,7 @@ pub const WORK: u64 = 20_000_000;
 pub const BITS: u64 = 1 << 21;
 /// The size of a constant exponent.
 pub const EXPONENT: i64 = 1_000_000;
+/// The `prove` statements.
+pub const CLAIMS: usize = 1000;
 /// The atoms of a `discrete` law.
 pub const ATOMS: usize = 10_000;

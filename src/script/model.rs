@@ -48,6 +48,13 @@ pub struct Condition {
     pub demand: String,
 }
 
+impl Coordinate {
+    /// For each finite end, low first, how far a value lies beyond it.
+    pub fn excesses(&self, at: &Expr) -> impl Iterator<Item = Expr> + use<> {
+        [self.low.as_ref().map(|low| low - at), self.high.as_ref().map(|high| at - high)].into_iter().flatten()
+    }
+}
+
 /// A `noise` statement.
 #[derive(Clone, Debug)]
 pub struct Noise {
@@ -105,6 +112,13 @@ pub enum Assertion {
         excess: Written,
         calls_slope: bool,
     },
+}
+
+impl Assertion {
+    /// Is it geometric, polynomial or semi-exponential?
+    pub fn is_rate(&self) -> bool {
+        !matches!(self, Self::Distance { .. } | Self::Inequality { .. })
+    }
 }
 
 /// A `prove` statement.

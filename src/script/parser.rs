@@ -7,7 +7,8 @@ use pest::Parser;
 
 use super::error::{Result, ScriptError};
 use super::syntax::{Bounds, Call, LawTerm, Name, Statement, StatementKind, Term, TermKind};
-use super::{Span, layout, syntax_error};
+use super::{Span, layout, limits, syntax_error};
+use crate::arith::meter;
 use crate::expr::NormKind;
 
 #[derive(pest_derive::Parser)]
@@ -45,6 +46,10 @@ pub(super) struct Node<'a> {
 
 impl<'a> Node<'a> {
     fn parse(rule: Rule, code: &'a str, span: &Span, literal_bits: &'a Cell<u64>) -> Result<Self> {
+        if span.len() > limits::STATEMENT_BYTES {
+            let message = format!("this statement is longer than {} MB", limits::STATEMENT_BYTES >> 20);
+            return Err(ScriptError::at(&(span.start..span.start), message).help("move parts of it into functions"));
+        }
         let mut pairs =
             Grammar::parse(rule, &code[span.clone()]).map_err(|error| syntax_error::explain(&error, code, span))?;
         let pair = pairs.next().ok_or_else(|| ScriptError::at(span, "there is nothing to read"))?;
@@ -67,6 +72,7 @@ impl<'a> Node<'a> {
     /// The nodes inside, without fixed words and punctuation.
     pub(super) fn parts(&self) -> Vec<Self> {
         use Rule::*;
+        meter::spend(4);
         const FIXED: &[Rule] = &[
             state_word,
             noise_word,

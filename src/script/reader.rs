@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::error::{Result, ScriptError};
 use super::syntax::{Name, Term};
 use super::{Condition, Model, ReadColumns, Span, Start, layout, limits};
-use crate::arith::Rational;
+use crate::arith::{Rational, meter};
 use crate::expr::{Expr, Facts, Norm, NormKind, Op, Table, Var};
 
 /// What a declared name stands for.
@@ -148,6 +148,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn spend(&mut self, steps: u64, span: &Span) -> Result<()> {
+        meter::spend(1);
         self.work = self.work.saturating_add(steps);
         if self.work > limits::WORK {
             return Err(ScriptError::at(span, "the script is too large once its functions are written out")

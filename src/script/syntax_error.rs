@@ -19,6 +19,7 @@ const ADVICE: &[(&str, &str)] = &[
     ("⁰¹⁴⁵⁶⁷⁸⁹⁻", "write powers with `^`"),
     ("½⅓⅔¼¾", "write fractions with `/`, as in `1/2`"),
     ("√", "write `sqrt(…)`"),
+    ("ℝ", "write a range, such as `(-inf, inf)` or `[0, inf)`"),
     ("∈", "write `in`"),
     ("∼", "write `~`"),
     ("≦", "write `<=`"),

@@ -14,8 +14,9 @@ impl Reader<'_> {
     pub(super) fn tabulated<'s>(&mut self, call: &'s Call, span: &Span, scope: &Scope<'s>) -> Result<Expr> {
         let count = call.arguments.len() / 2;
         let malformed = || {
-            ScriptError::at(span, "a table takes one or two arguments, a list of rising knots for each, and a value for each combination of knots")
-                .help("write `table(x, (0, 1, 3), (5, 4, 7))`")
+            let message = "a table takes one or two arguments, a list of rising knots for each, \
+                and a value for each combination of knots";
+            ScriptError::at(span, message).help("write `table(x, (0, 1, 3), (5, 4, 7))`")
         };
         let (arguments, lists) = call.arguments.split_at(count);
         let arguments = self.concatenated(arguments.iter().map(|(_, value)| value), scope)?;

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
+
+use crate::arith::meter::Meter;
 
 /// The work that one claim may take, in operations on small Taylor models.
 const DEFAULT_WORK: f64 = 5e8;
@@ -18,8 +20,9 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(effort: f64, timeout: Option<Duration>, progress: Option<(Progress, String)>) -> Self {
-        let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+    /// Its deadline is that of the current meter.
+    pub fn new(effort: f64, progress: Option<(Progress, String)>) -> Self {
+        let deadline = Meter::current().deadline();
         Self { total: (DEFAULT_WORK * effort) as u64, spent: AtomicU64::new(0), deadline, progress }
     }
 

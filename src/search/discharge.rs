@@ -65,7 +65,7 @@ pub fn discharge(
 
 /// Is a cover found, with little work, for an obligation without a constant?
 pub fn holds(obligation: &Obligation, laws: &Arc<[Law]>) -> bool {
-    discharge(obligation, laws, 0.0, None, &Budget::new(0.05, None, None)).is_ok()
+    discharge(obligation, laws, 0.0, None, &Budget::new(0.05, None)).is_ok()
 }
 
 fn exact(value: f64) -> Rational {

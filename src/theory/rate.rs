@@ -61,29 +61,29 @@ impl Chain<'_> {
                 ..space.obligation("drift", text, &excess(slope))
             }
         };
-        let (text, level, weight) = match assertion {
-            Assertion::Polynomial { b, .. } => {
+        let (text, level) = match assertion {
+            Assertion::Polynomial { .. } => {
                 list.extend([
                     floor("inf U > 0", &u),
                     space.obligation("floor", "V > 0", &-v).strict(),
                     drift("KU <= U", &u, &u),
                 ]);
-                let share = Rational::ONE / b;
-                ("KV <= V - delta U^(1/b) V^(1-1/b)", v.clone(), u.pow(&share) * v.pow(&(Rational::ONE - share)))
+                ("KV <= V - delta U^(1/b) V^(1-1/b)", v.clone())
             }
-            Assertion::Semiexponential { lambda, .. } => {
+            Assertion::Semiexponential { .. } => {
                 list.extend([
                     floor("inf U > 0", &u),
                     space.obligation("floor", "V > U", &(&u - v)).strict(),
                     drift("KU <= U", &u, &u),
                 ]);
-                ("KV <= V - delta V / log(V/U)^lambda", v.clone(), v / (v / &u).log().pow(lambda))
+                ("KV <= V - delta V / log(V/U)^lambda", v.clone())
             }
             _ => {
                 list.push(floor("inf V > 0", v));
-                ("KV <= r V", Expr::zero(), v.clone())
+                ("KV <= r V", Expr::zero())
             }
         };
+        let weight = self.drift_weight(assertion, v);
         list.push(match constant {
             Some(constant) => drift(text, v, &(level + constant * weight)),
             None => drift(text, v, &level).up_to(quantity, space.in_cell(&(weight / unit_of(v)))),
@@ -100,14 +100,23 @@ impl Chain<'_> {
         list
     }
 
+    /// What the constant of a rate claim multiplies in its drift.
+    pub fn drift_weight(&self, assertion: &Assertion, v: &Expr) -> Expr {
+        match assertion {
+            Assertion::Polynomial { b, .. } => {
+                b.recip().map_or_else(Expr::undefined, |share| self.u().pow(&share) * v.pow(&(Rational::ONE - share)))
+            }
+            Assertion::Semiexponential { lambda, .. } => v / (v / self.u()).log().pow(lambda),
+            _ => v.clone(),
+        }
+    }
+
     fn start_in_space(&self) -> Vec<Obligation> {
         let ends = self.model.start.iter().flat_map(|start| [&start.low, &start.high]);
         let (mut list, starts): (Vec<_>, _) = (ends.flat_map(|end| self.defined(end)).collect(), self.starts());
         for state in &self.model.states {
-            let x = Expr::from(state.var);
-            let excesses = [state.low.as_ref().map(|low| low - &x), state.high.as_ref().map(|high| &x - high)];
             let text = format!("the start lies in the range of {}", state.name);
-            list.extend(excesses.iter().flatten().map(|excess| starts.obligation("constants", &text, excess)));
+            list.extend(state.excesses(&state.var.into()).map(|excess| starts.obligation("constants", &text, &excess)));
         }
         list
     }

@@ -11,9 +11,8 @@ impl Chain<'_> {
         let model = self.model;
         let mut list: Vec<_> = model.map.iter().flat_map(|component| self.defined(component)).collect();
         for (state, image) in model.states.iter().zip(self.map()).filter(|_| is_closed) {
-            let excesses = [state.low.as_ref().map(|low| low - &image), state.high.as_ref().map(|high| &image - high)];
             let text = format!("f keeps {} in its range", state.name);
-            list.extend(excesses.iter().flatten().map(|excess| self.almost_surely("closed", &text, excess)));
+            list.extend(state.excesses(&image).map(|excess| self.almost_surely("closed", &text, &excess)));
         }
         list.extend(self.lipschitz());
         if let Some(given) = &model.slope {

@@ -97,13 +97,9 @@ impl Chain<'_> {
     pub fn limit(&self, table: &Arc<Grid>, rate: &Rational) -> Option<Obligation> {
         let facts = self.model.facts();
         let is_state = |knots: &Vec<&Rational>| {
-            self.model.states.iter().zip(knots).all(|(state, at)| {
-                let excesses = [
-                    state.low.as_ref().map(|low| low - Expr::from(*at)),
-                    state.high.as_ref().map(|high| Expr::from(*at) - high),
-                ];
-                excesses.iter().flatten().all(|excess| !facts.signs(excess)[2])
-            })
+            let mut excesses =
+                self.model.states.iter().zip(knots).flat_map(|(state, at)| state.excesses(&(*at).into()));
+            excesses.all(|excess| !facts.signs(&excess)[2])
         };
         let mut knots = table.knots().iter().multi_cartesian_product().zip(table.values());
         let is_fit = !table.values().iter().any(Rational::is_negative)

@@ -8,6 +8,8 @@ fn a_certificate_replays_with_nothing_else() {
     let verified = project.run("verify a.drift --out out --set a=1/4 --json", 0).objects();
     let referee = Project::with(&[("paper.json", &project.read("out/a.cert.json"))]);
     referee.run("check paper.json", 0).says(&["f(x) = a*x + z", "a = 1/4", "SHA-256"]);
+    referee.write("windows.json", &format!("\u{feff}{}", referee.read("paper.json").replace('\n', "\r\n")));
+    referee.run("check windows.json", 0);
     assert_eq!(referee.run("check paper.json --precision 128 --json", 0).objects()[0]["bounds"], verified[0]["bounds"]);
 }
 

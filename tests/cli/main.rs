@@ -2,6 +2,7 @@
 
 mod certificates;
 mod formats;
+mod limits;
 mod reports;
 mod verdicts;
 
@@ -60,10 +61,14 @@ impl Project {
     /// Runs the words of `line`, and insists on the exit status.
     #[track_caller]
     fn run(&self, line: &str, status: i32) -> Run {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_driftproof"));
-        let output = command.current_dir(&self.0).args(line.split(' ')).output().unwrap();
+        self.expect(Command::new(env!("CARGO_BIN_EXE_driftproof")).args(line.split(' ')), status)
+    }
+
+    #[track_caller]
+    fn expect(&self, command: &mut Command, status: i32) -> Run {
+        let output = command.current_dir(&self.0).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(status), "{line}\n{out}{err}");
+        assert_eq!(output.status.code(), Some(status), "{command:?}\n{out}{err}");
         Run { out, err }
     }
 }

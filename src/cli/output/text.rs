@@ -3,9 +3,8 @@
 use std::io::IsTerminal;
 
 use driftproof::bound::{self, Bound, Rate};
-use driftproof::prover::{Failure, Proof, Verdict, Verification};
-use driftproof::report::{self, distance_reached, printable, proved_bounds, rounded_down, rounded_up};
-use driftproof::script::Assertion;
+use driftproof::prover::{Failure, Proof, Verdict, Verification, proved_bounds};
+use driftproof::report::{self, distance_reached, printable, rounded_down, rounded_up};
 use itertools::Itertools;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource};
 
@@ -81,7 +80,7 @@ pub fn claim_rows(finding: &Finding, verification: &Verification, index: usize) 
             proof_rows(proof).into_iter().chain(reached).collect()
         }
         Verdict::Refuted(failure) | Verdict::Undecided(failure) => {
-            let is_rate = !matches!(verification.model.claims[index].assertion, Assertion::Inequality { .. });
+            let is_rate = verification.model.claims[index].assertion.is_rate();
             failure_rows(failure, finding.status_of(verdict), is_rate)
         }
     }
@@ -118,7 +117,6 @@ fn proof_rows(proof: &Proof) -> Vec<Row> {
 
 fn failure_rows(failure: &Failure, status: Status, is_rate: bool) -> Vec<Row> {
     let mut rows = vec![("reason", failure.reason.clone()), ("obligation", failure.obligation.into())];
-
     match status {
         Status::Invalid => {
             rows.push(("note", "The certificate does not hold. The claim itself may still be true.".into()))

@@ -34,8 +34,10 @@ pub(super) fn table(
         (steep - cut, cut / 2.0)
     };
     let fine = (eigenvalue > 1e-6).then(|| {
-        mesh.thinned()
-            .refined(&|point| Some(trimmed(point)).map(|(value, error)| (value.abs(), error)).unwrap_or_default())
+        mesh.thinned().refined(&|point| {
+            let (value, error) = trimmed(point);
+            (value.abs(), error)
+        })
     })?;
     let mut values: Vec<_> = fine
         .points()

@@ -17,7 +17,7 @@ pub use self::limit::with_hole;
 use self::mesh::Mesh;
 use self::operator::Operator;
 use self::solve::Solution;
-use super::{Budget, shortest_between};
+use super::shortest_between;
 use crate::arith::Rational;
 use crate::expr::Grid;
 use crate::theory::{Chain, FoundWeight, Tail};
@@ -60,14 +60,14 @@ impl Target {
     }
 }
 
-pub fn find_weight(chain: &Chain, wish: &Wish, budget: &Budget) -> Proposal {
+pub fn find_weight(chain: &Chain, wish: &Wish) -> Proposal {
     let plain = |estimate| Proposal {
         weight: FoundWeight { tail: Tail::Level, table: None },
         rate: None,
         limit: None,
         estimate,
     };
-    let Some(operator) = (chain.model.states.len() <= 2).then(|| Operator::new(chain, budget)) else {
+    let Some(operator) = (chain.model.states.len() <= 2).then(|| Operator::new(chain)) else {
         return plain(f64::NAN);
     };
     let first = Mesh::around(&operator.core(), &operator.space);

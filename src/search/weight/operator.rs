@@ -4,16 +4,17 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::mesh::Mesh;
+use crate::arith::meter::{self, Meter};
 use crate::expr::Expr;
 use crate::law::Law;
-use crate::search::Budget;
 use crate::search::floats::{Floats, Samples, sample};
 use crate::search::simulation::{Sampler, bindings};
 use crate::theory::{Chain, Tail};
 
 pub(super) struct Operator<'a> {
     pub chain: &'a Chain<'a>,
-    pub budget: &'a Budget,
+    /// Takes the work of the steps, whichever thread does them.
+    meter: Meter,
     /// The range of each state.
     pub space: Vec<(f64, f64)>,
     sampler: Sampler,
@@ -65,7 +66,7 @@ pub(super) fn plain_tail(tail: &Tail) -> impl Fn(&[f64]) -> f64 + Sync + use<> {
 }
 
 impl<'a> Operator<'a> {
-    pub fn new(chain: &'a Chain<'a>, budget: &'a Budget) -> Self {
+    pub fn new(chain: &'a Chain<'a>) -> Self {
         let sampler = Sampler::new(chain);
         let fixed = bindings(&sampler.parameters);
         let end = |end: &Option<Expr>, missing: f64| {
@@ -92,7 +93,7 @@ impl<'a> Operator<'a> {
         } else {
             Samples::drawn(&parts, 10_000, &mut fastrand::Rng::with_seed(1))
         };
-        Self { chain, budget, space, sampler, noise }
+        Self { chain, meter: Meter::current(), space, sampler, noise }
     }
 
     /// For each state, the range that simulated paths visit, the start included.
@@ -115,9 +116,10 @@ impl<'a> Operator<'a> {
 
     /// The step from the state nearest to a point.
     pub fn step(&self, point: &[f64]) -> Step {
-        if self.budget.is_overdue() {
-            return Step(Vec::new());
-        }
+        self.meter.charge(|| self.images(point))
+    }
+
+    fn images(&self, point: &[f64]) -> Step {
         let states = self
             .sampler
             .states
@@ -173,6 +175,7 @@ impl<'a> Operator<'a> {
 
 impl Matrix {
     pub fn times(&self, values: &[f64]) -> Vec<f64> {
+        meter::spend(self.rows.iter().map(Vec::len).sum::<usize>() as u64 / 256);
         let row = |row: &Vec<(u32, f64)>| row.iter().map(|(index, weight)| weight * values[*index as usize]).sum();
         self.rows.par_iter().with_min_len(128).map(row).collect()
     }

@@ -95,7 +95,7 @@ pub(super) fn weight(
     loop {
         let matrix = operator.matrix(&mesh, Some(tail));
         let (eigenvalue, eigenvector) = leading(&matrix, &mesh);
-        let best = Some(eigenvalue.max(far_rate)).filter(|best| *best < 1.0 && !operator.budget.is_overdue())?;
+        let best = Some(eigenvalue.max(far_rate)).filter(|best| *best < 1.0)?;
         let (target, points) = (aim(best), mesh.points());
         let guess = points
             .iter()
@@ -110,20 +110,14 @@ pub(super) fn weight(
             || outside(&mesh, &operator.space, 4.0).iter().any(|point| wanted(point) > g(point) * (1.0 + target.error))
         {
             widenings += 1;
-            Some(mesh.widened(&operator.space)).filter(|_| {
-                widenings
-                    <= if *tail == Tail::Level && operator.space.iter().any(|(low, high)| (high - low).is_infinite()) {
-                        2
-                    } else {
-                        8
-                    }
-            })?
+            let is_unbounded = operator.space.iter().any(|(low, high)| (high - low).is_infinite());
+            let allowed = if *tail == Tail::Level && is_unbounded { 2 } else { 8 };
+            (widenings <= allowed).then(|| mesh.widened(&operator.space))?
         } else {
             refinements += 1;
             let table = |point: &[f64]| {
-                Some(wanted(point))
-                    .map(|value| (value - g(point), [1.0, 2.5][point.len() - 1] * target.error * value))
-                    .unwrap_or_default()
+                let value = wanted(point);
+                (value - g(point), [1.0, 2.5][point.len() - 1] * target.error * value)
             };
             let finer = if refinements <= [3, 2][mesh.axes.len() - 1] { mesh.refined(&table) } else { mesh.clone() };
             if finer.axes == mesh.axes {
