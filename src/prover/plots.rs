@@ -14,6 +14,9 @@ use crate::script::{Assertion, Model, Start};
 use crate::search::{enclose_on, prepared, simulate};
 use crate::theory::Chain;
 
+/// A plot may take this many times the work of another phase, as it has up to 2,304 cells.
+const PLOT_EFFORT: f64 = 10.0;
+
 /// The margin of a drift on a grid of boxes.
 #[derive(Clone, Debug)]
 pub struct Profile {
@@ -54,7 +57,7 @@ pub fn simulate_coupling(model: &Model, steps: usize) -> Option<Vec<f64>> {
 }
 
 fn plotted<T: Send>(work: impl FnOnce() -> Option<T> + Send) -> Option<T> {
-    in_pool(|| phase(slowdown(None), work).ok()?)
+    in_pool(|| phase(PLOT_EFFORT * slowdown(None), work).ok()?)
 }
 
 /// The plot is drawn for the middle of each parameter's range.
