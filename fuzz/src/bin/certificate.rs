@@ -13,7 +13,7 @@ use serde_json::Value;
 /// Steps of every kind, where `#` stands for a variable, `$` for a number, `%` for a count and `_` for a cover.
 const STEPS: &str = "B(_)|Z(_)|P(_)|O(_)|H(_)|K(_)|K[w.](_)|K[k%;](_)|X%(_)|N#(_)|I#<(_)|I#>(_)|L#,%,$,$,$(_)|S#(_ _)|\
     S#,$(_ _)|C#,$(_ _)|C#,$(_ _ _)|A#(_ _)|Mp#<(_ _)|Ms#>(_ _)|Q#,#(_ _)|D#,#(_ _)|Rp|Rs|Gs|Gp[@$;<@$;.>]|\
-    Ts%[h..]|Tp%b%[w.]|Ts%[k%;]|Ts%[@$;<>]";
+    Ts%[h..]|Tp%b%[w.]|Ts%[k%;]|Ts%[@$;<>]|Ts%{#-#+-}(_)|Tp%{#--}";
 const NUMBERS: [&str; 12] = ["0", "1", "-1", "2", "3", "0.5", "1/3", "7.5", "1e6", "1e-30", "1e300", "1e19999"];
 const COUNTS: [&str; 10] = ["0", "1", "2", "2", "3", "4", "8", "16", "4096", "1048576"];
 
