@@ -57,7 +57,6 @@ impl Big {
 }
 
 impl Real for Big {
-    const NAME: &'static str = "MPFR alone";
     const IS_DOUBLE: bool = false;
 
     fn exact(value: f64) -> Self {

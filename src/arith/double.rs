@@ -1,28 +1,10 @@
-//! Doubles: interval operations from inari, correctly rounded functions from core-math.
+//! Doubles, with correctly rounded functions from core-math.
 
-use super::directed::{add_up, mul_up, recip_up};
+use std::f64::consts::PI;
+
+use super::directed::{add_up, div_up, mul_up};
 use super::real::Primitive;
 use super::{Big, Interval, Rational, Real};
-
-fn unwrap(value: &Interval<f64>) -> inari::Interval {
-    (*value.lo(), *value.hi()).try_into().unwrap_or(inari::Interval::ENTIRE)
-}
-
-/// inari's empty interval has its ends in the wrong order, which `Interval::new` turns into the whole line.
-fn wrap(value: inari::Interval) -> Interval<f64> {
-    Interval::new(value.inf(), value.sup())
-}
-
-/// The ends that directed rounding gave, unless it gave up.
-#[inline(always)]
-fn or_inari((lo, hi): (f64, f64), general: impl FnOnce() -> inari::Interval) -> Interval<f64> {
-    #[cold]
-    #[inline(never)]
-    fn slowly(general: impl FnOnce() -> inari::Interval) -> Interval<f64> {
-        wrap(general())
-    }
-    if lo <= hi { Interval::new(lo, hi) } else { slowly(general) }
-}
 
 /// The largest product is that of the upper ends or of the lower ones, unless the intervals lie on opposite sides of 0.
 #[inline(always)]
@@ -30,15 +12,11 @@ fn largest_product([a, b]: [f64; 2], [c, d]: [f64; 2]) -> f64 {
     match (a >= 0.0, b <= 0.0) {
         (true, _) => mul_up(if d >= 0.0 { b } else { a }, d),
         (_, true) => mul_up(if c <= 0.0 { a } else { b }, c),
-        _ => {
-            let (low, high) = (mul_up(a, c), mul_up(b, d));
-            if low.is_nan() || low > high { low } else { high }
-        }
+        _ => mul_up(a, c).max(mul_up(b, d)),
     }
 }
 
 impl Real for f64 {
-    const NAME: &'static str = "inari doubles, with MPFR beyond them";
     const IS_DOUBLE: bool = true;
 
     #[inline]
@@ -112,35 +90,33 @@ impl Real for f64 {
 
     fn enclose(value: &Rational) -> Interval<Self> {
         match value.small_parts() {
-            Some((numerator, denominator)) if numerator.abs() <= 1 << 53 && denominator.count_ones() == 1 => {
-                Interval::point(numerator as f64 / denominator as f64)
-            }
+            Some((numerator, 1)) if numerator.abs() <= 1 << 53 => Interval::point(numerator as f64),
             Some((numerator, denominator)) if numerator.abs().max(denominator) <= 1 << 53 => {
-                wrap(unwrap(&Interval::point(numerator as f64)) / unwrap(&Interval::point(denominator as f64)))
+                let (numerator, denominator) = (numerator as f64, denominator as f64);
+                Interval::new(-div_up(-numerator, denominator), div_up(numerator, denominator))
             }
             _ => Big::doubles_around(&Big::enclose(value)),
         }
     }
 
     fn pi() -> Interval<Self> {
-        wrap(inari::Interval::PI)
+        Interval::new(PI, PI.next_up())
     }
 
     #[inline]
     fn add_outward(left: &Interval<Self>, right: &Interval<Self>) -> Interval<Self> {
-        let ends = (-add_up(-left.lo(), -right.lo()), add_up(*left.hi(), *right.hi()));
-        or_inari(ends, || unwrap(left) + unwrap(right))
+        Interval::new(-add_up(-left.lo(), -right.lo()), add_up(*left.hi(), *right.hi()))
     }
 
     #[inline]
     fn mul_outward(left: &Interval<Self>, right: &Interval<Self>) -> Interval<Self> {
         let (a, b, c, d) = (*left.lo(), *left.hi(), *right.lo(), *right.hi());
-        or_inari((-largest_product([a, b], [-d, -c]), largest_product([a, b], [c, d])), || unwrap(left) * unwrap(right))
+        Interval::new(-largest_product([a, b], [-d, -c]), largest_product([a, b], [c, d]))
     }
 
     #[inline]
     fn recip_outward(value: &Interval<Self>) -> Interval<Self> {
-        or_inari((-recip_up(-value.hi()), recip_up(*value.lo())), || unwrap(value).recip())
+        Interval::new(-div_up(-1.0, *value.hi()), div_up(1.0, value.lo().abs()))
     }
 
     /// A correctly rounded value is within one step of the true one.

@@ -7,10 +7,9 @@
 mod ball;
 mod basis;
 mod big;
-#[cfg(any(target_arch = "aarch64", all(target_feature = "avx", target_feature = "fma")))]
 mod directed;
-#[cfg(any(target_arch = "aarch64", all(target_feature = "avx", target_feature = "fma")))]
 mod double;
+mod enclosed;
 mod function;
 mod growth;
 mod interval;
@@ -27,6 +26,7 @@ mod term;
 
 pub use basis::Basis;
 pub use big::{Big, mpfr_work, with_precision};
+pub use enclosed::Enclosed;
 pub use function::Function;
 pub use growth::Growth;
 pub use interval::Interval;
@@ -36,13 +36,6 @@ pub(crate) use rational::operator;
 pub use real::Real;
 pub use scale::Frontier;
 pub use taylor::Taylor;
-
-/// The fastest arithmetic of this build.
-#[cfg(any(target_arch = "aarch64", all(target_feature = "avx", target_feature = "fma")))]
-pub type Fast = f64;
-/// The fastest arithmetic of this build.
-#[cfg(not(any(target_arch = "aarch64", all(target_feature = "avx", target_feature = "fma"))))]
-pub type Fast = Big;
 
 /// Checks both arithmetics against known digits of e, log 2 and Φ(1), as MPFR is built without its own tests.
 pub fn known_answers_hold() -> bool {
@@ -57,5 +50,5 @@ pub fn known_answers_hold() -> bool {
             *value.lo() > R::exact(digits as f64) && *value.hi() < R::exact(digits as f64 + 1.0)
         })
     }
-    holds::<Fast>() && holds::<Big>()
+    holds::<f64>() && holds::<Big>()
 }

@@ -221,14 +221,19 @@ impl Range {
             Function::Sigmoid | Function::Phi => Self::open(0, 1),
             _ => Self::ENTIRE,
         };
+        // MPFR is very slow at Φ, whose values doubles can hold.
+        let image_of = |range: &Self| match function {
+            Function::Phi => Self::around(&function.enclose(&range.enclose::<f64>())),
+            _ => Self::from_mpfr(|| function.enclose(&range.enclose())),
+        };
         let is_inside_domain = function != Function::Log || self.lower().is_some_and(|lo| !lo.is_negative());
         let by_ends = (function.is_increasing() && is_inside_domain)
-            .then(|| self.rising(|at| Self::computed(at, |x| function.enclose(x))));
-        let coarse = || Self::from_mpfr(|| function.enclose(&self.enclose()));
+            .then(|| self.rising(|at| image_of(&Self::point(at.clone()))));
+
         match by_ends {
             Some(by_ends) if by_ends.is_bounded() => by_ends,
-            Some(by_ends) => by_ends.meet(&coarse()),
-            None => coarse(),
+            Some(by_ends) => by_ends.meet(&image_of(self)),
+            None => image_of(self),
         }
         .meet(&image)
     }
@@ -252,7 +257,7 @@ impl Range {
         Self::from_mpfr(|| value(&Big::enclose(at)))
     }
 
-    /// Always MPFR at one precision, so that every build takes the same symbolic decisions.
+    /// Always at one precision, so that a replay with more bits takes the same symbolic decisions.
     pub fn from_mpfr(value: impl FnOnce() -> Interval<Big>) -> Self {
         with_precision(64, || Self::around(&Big::doubles_around::<Big>(&value())))
     }

@@ -20,8 +20,6 @@ pub enum Primitive {
 
 /// A floating-point number. Its own operations round to nearest, once; the interval operations round outward.
 pub trait Real: Clone + PartialOrd + Debug + Send + Sync + 'static {
-    /// What `--version` calls this arithmetic.
-    const NAME: &'static str;
     /// Is this the machine's double, for which tapes and tables keep enclosures of their numbers?
     const IS_DOUBLE: bool;
 

@@ -6,12 +6,18 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use driftproof::arith::{Fast, Rational, Real};
+use driftproof::arith::Rational;
 use driftproof::bound::MAX_STEPS;
 use driftproof::script::{self, Settings};
 
-static VERSION: LazyLock<String> =
-    LazyLock::new(|| format!("{} (arithmetic: {})", env!("CARGO_PKG_VERSION"), Fast::NAME));
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let is_fused = cfg!(any(target_arch = "aarch64", target_feature = "fma"));
+    format!(
+        "{} (arithmetic: doubles {} CPU flags, and MPFR)",
+        env!("CARGO_PKG_VERSION"),
+        if is_fused { "with" } else { "without" }
+    )
+});
 
 const STATUSES: &str = "Exit status: 0 proved, 1 refuted or invalid, 2 error, 3 undecided. \
                         Over several claims it is the first of 2, 1, 3, 0 that occurs.";

@@ -268,7 +268,7 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
         let (instruction, algebra) = (&self.tape.instructions[slot], &self.algebra);
         let arg = |index: usize| self.result(instruction.args[index]);
         match instruction.node.op() {
-            Op::Number(value) => instruction.number(0, value).into(),
+            Op::Number(_) => instruction.numbers.get(0).into(),
             Op::Pi => A::Real::pi().into(),
             Op::Variable(var) => self
                 .bindings
@@ -276,10 +276,9 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
                 .rfind(|(own, _)| own == var)
                 .map_or(Interval::entire().into(), |(_, value)| value.clone()),
             Op::Unknown(unknown) => unknown.range.enclose().into(),
-            Op::Sum(constant, weights) => {
-                let terms =
-                    weights.iter().enumerate().map(|(index, weight)| (arg(index), instruction.number(index, weight)));
-                algebra.combination(instruction.number(weights.len(), constant), terms)
+            Op::Sum(_, weights) => {
+                let terms = (0..weights.len()).map(|index| (arg(index), instruction.numbers.get(index)));
+                algebra.combination(instruction.numbers.get(weights.len()), terms)
             }
             Op::Product(exponents) => {
                 let powers = exponents.iter().enumerate().map(|(index, power)| {

@@ -7,7 +7,7 @@ use itertools::{Itertools, iproduct};
 
 use super::node::digest;
 use super::{Algebra, Expr, Op};
-use crate::arith::{Fast, Interval, Range, Rational, Real};
+use crate::arith::{Enclosed, Interval, Range, Rational, Real};
 
 /// A polynomial is fitted only to a part with at most this many stations.
 const MAX_STATIONS: usize = 1500;
@@ -18,8 +18,8 @@ pub struct Grid {
     knots: Vec<Vec<Rational>>,
     /// The value at each knot, with the last argument moving fastest.
     values: Vec<Rational>,
-    /// Doubles around the knots of each axis, and last around the values.
-    doubles: Vec<Vec<(f64, f64)>>,
+    /// The knots of each axis, and last the values.
+    enclosed: Vec<Enclosed>,
     digest: u64,
 }
 
@@ -38,12 +38,9 @@ impl Grid {
         let is_whole = (1..=2).contains(&knots.len())
             && knots.iter().all(is_axis)
             && values.len() == knots.iter().map(Vec::len).product::<usize>();
-        let around = |numbers: &Vec<Rational>| {
-            numbers.iter().map(Fast::enclose).map(|value| (value.lo().to_f64(), value.hi().to_f64())).collect()
-        };
         is_whole.then(|| Self {
             digest: digest(&(&knots, &values)),
-            doubles: knots.iter().chain([&values]).map(around).collect(),
+            enclosed: knots.iter().chain([&values]).map(Enclosed::from_iter).collect(),
             knots,
             values,
         })
@@ -93,8 +90,9 @@ impl Grid {
             terms.fold(Interval::zero().into(), |sum, term| algebra.add(&sum, &term))
         };
         total(&mut used_rows.iter().map(|&row| {
-            let values =
-                used_columns.iter().map(|&column| (column, self.number::<A::Real>(2, self.place(row, column))));
+            let values = used_columns
+                .iter()
+                .map(|&column| (column, self.number::<A::Real>(self.knots.len(), self.place(row, column))));
             let mut terms = values
                 .filter(|(_, value)| !value.is_zero())
                 .map(|(column, value)| algebra.scale(columns[column], &value));
@@ -122,12 +120,7 @@ impl Grid {
     /// A knot of an axis, or a value for the list after the last axis.
     #[inline]
     fn number<R: Real>(&self, list: usize, index: usize) -> Interval<R> {
-        let (lo, hi) = self.doubles[list][index];
-        if R::IS_DOUBLE {
-            Interval::between(lo, hi)
-        } else {
-            R::enclose(&self.knots.get(list).unwrap_or(&self.values)[index])
-        }
+        self.enclosed[list].get(index)
     }
 
     /// Lemma: each value is a mean of the values at the corners of its piece.
@@ -144,11 +137,11 @@ impl Grid {
             return vec![Station { at: Interval::zero(), knot: 0, share: 0.0 }];
         };
         let (last, knot) = (knots.len() - 1, |index: usize| self.number::<R>(axis, index));
-        let knots = &self.doubles[axis];
+        let knots = &self.enclosed[axis];
         // Each end is checked against its own enclosure, so it does not matter how it was found.
         let (lo, hi) = (range.lo().to_f64(), range.hi().to_f64());
-        let mut first = knots.partition_point(|knot| knot.0 <= lo).saturating_sub(1);
-        let mut end = knots.partition_point(|knot| knot.0 < hi).min(last);
+        let mut first = knots.partition_point(|knot| knot <= lo).saturating_sub(1);
+        let mut end = knots.partition_point(|knot| knot < hi).min(last);
         while first > 0 && knot(first).hi() > range.lo() {
             first -= 1;
         }
@@ -160,7 +153,8 @@ impl Grid {
             knot: index,
             share,
         };
-        let share_of = |index: usize, at: f64| (at - knots[index].0) / (knots[index + 1].0 - knots[index].0);
+        let share_of =
+            |index: usize, at: f64| (at - knots.below(index)) / (knots.below(index + 1) - knots.below(index));
         let mut stations = Vec::new();
         for index in first..end {
             let from = Some(share_of(index, lo) - 1e-12).filter(|share| {

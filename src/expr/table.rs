@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::node::digest;
 use super::{Expr, Var};
-use crate::arith::{Fast, Interval, Range, Rational, Real};
+use crate::arith::{Enclosed, Interval, Range, Rational, Real};
 
 /// Rows with one value for each variable, and a positive weight.
 #[derive(Debug)]
@@ -14,8 +14,8 @@ pub struct Table {
     weights: Vec<Rational>,
     total: Rational,
     hulls: Vec<Range>,
-    /// For each row, doubles around its values and then its weight.
-    doubles: Vec<Vec<(f64, f64)>>,
+    /// Row by row, the values and then the weight.
+    enclosed: Enclosed,
     digest: u64,
 }
 
@@ -28,16 +28,9 @@ impl Table {
             let values = || rows.iter().map(|row| &row[column]);
             values().min().zip(values().max()).map_or(Range::ENTIRE, |(lo, hi)| Range::closed(lo.clone(), hi.clone()))
         };
-        let doubles = |(row, weight): (&Vec<Rational>, &Rational)| {
-            row.iter()
-                .chain([weight])
-                .map(Fast::enclose)
-                .map(|value| (value.lo().to_f64(), value.hi().to_f64()))
-                .collect()
-        };
         Self {
             hulls: (0..vars.len()).map(hull).collect(),
-            doubles: if Fast::IS_DOUBLE { rows.iter().zip(&weights).map(doubles).collect() } else { Vec::new() },
+            enclosed: rows.iter().zip(&weights).flat_map(|(row, weight)| row.iter().chain([weight])).collect(),
             total: weights.iter().cloned().sum(),
             digest: digest(&(&vars, &rows, &weights)),
             vars,
@@ -74,11 +67,7 @@ impl Table {
 
     /// A value of a row, or its weight for the column after the last.
     pub(super) fn enclose<R: Real>(&self, row: usize, column: usize) -> Interval<R> {
-        if R::IS_DOUBLE {
-            let (lo, hi) = self.doubles[row][column];
-            return Interval::between(lo, hi);
-        }
-        R::enclose(self.rows[row].get(column).unwrap_or(&self.weights[row]))
+        self.enclosed.get(row * (self.vars.len() + 1) + column)
     }
 }
 

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::scalars::{Entry, entries_over_scalars};
 use super::{Expr, Op, Var};
-use crate::arith::{Fast, Interval, Range, Rational, Real};
+use crate::arith::{Enclosed, Range};
 
 /// A place on a tape.
 pub type Slot = usize;
@@ -23,8 +23,8 @@ pub enum Side {
 pub(super) struct Instruction {
     pub node: Expr,
     pub args: SmallVec<[Slot; 4]>,
-    /// The node's own numbers, as doubles.
-    numbers: Vec<(f64, f64)>,
+    /// The node's number, or the weights and then the constant of its sum.
+    pub numbers: Enclosed,
     /// The value of a costly constant, once it has been enclosed in doubles.
     pub constant: OnceLock<(f64, f64)>,
     /// For a norm: its entries over the distinct factors in `args`.
@@ -42,22 +42,6 @@ pub struct Tape {
     pub(super) instructions: Vec<Instruction>,
     /// For each variable, the slots that depend on it. The first is the variable's own.
     pub(super) dependents: FxHashMap<Var, Vec<Slot>>,
-}
-
-impl Instruction {
-    fn exact_numbers(node: &Expr) -> Vec<&Rational> {
-        match node.op() {
-            Op::Number(value) => vec![value],
-            Op::Sum(constant, weights) => weights.iter().chain([constant]).collect(),
-            _ => Vec::new(),
-        }
-    }
-
-    /// Encloses `exact`, which is the node's number with this index.
-    #[inline]
-    pub fn number<R: Real>(&self, index: usize, exact: &Rational) -> Interval<R> {
-        if R::IS_DOUBLE { Interval::between(self.numbers[index].0, self.numbers[index].1) } else { R::enclose(exact) }
-    }
 }
 
 impl Tape {
@@ -79,8 +63,11 @@ impl Tape {
         let companion = companion.map(|companion| self.place(&companion, slots));
         let args: SmallVec<_> = args.iter().map(|arg| self.place(arg, slots)).collect();
         let inside = args.iter().map(|arg: &Slot| self.instructions[*arg].nesting).max().unwrap_or(0);
-        let doubles = Instruction::exact_numbers(node).into_iter().filter(|_| Fast::IS_DOUBLE).map(Fast::enclose);
-        let numbers = doubles.map(|value| (value.lo().to_f64(), value.hi().to_f64())).collect();
+        let numbers = match node.op() {
+            Op::Number(value) => [value].into_iter().collect(),
+            Op::Sum(constant, weights) => weights.iter().chain([constant]).collect(),
+            _ => [].into_iter().collect(),
+        };
         let slot = self.instructions.len();
         node.free().iter().for_each(|var| self.dependents.entry(var).or_default().push(slot));
         self.instructions.push(Instruction {

@@ -1,7 +1,7 @@
 //! Enclosing a tape on a cell, in the arithmetic that a leaf names.
 
 use super::{Cell, Method, Model, Slice};
-use crate::arith::{Basis, Big, Fast, Interval, Range, Real, Signs, with_precision};
+use crate::arith::{Basis, Big, Interval, Range, Real, Signs, with_precision};
 use crate::expr::{Algebra, AtInfinity, Evaluator, Integrator, OnBox, Tape};
 
 /// No replay may ask for more bits than this.
@@ -16,7 +16,7 @@ pub struct Enclosure {
     /// The value at the centre of the cell, as far as is known, and how far off that may be.
     pub estimate: (f64, f64),
     /// The Taylor model, if it is in the fastest arithmetic.
-    pub model: Option<Model<Fast>>,
+    pub model: Option<Model<f64>>,
     pub work: u64,
 }
 
@@ -53,7 +53,7 @@ pub(super) fn sift(
     sieve: &[Slice],
 ) -> Option<Option<Cell>> {
     match method.bits {
-        None => enclose_in::<Fast>(tape, cell, method.order, integrator)?.1?.sift(cell, sieve),
+        None => enclose_in::<f64>(tape, cell, method.order, integrator)?.1?.sift(cell, sieve),
         Some(bits) => in_mpfr(bits, || enclose_in::<Big>(tape, cell, method.order, integrator)?.1?.sift(cell, sieve)),
     }
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::arith::meter::{Meter, Runaway};
-use crate::arith::{Fast, Real, mpfr_work};
+use crate::arith::{Real, mpfr_work};
 
 /// The work of one phase: reading a file, finding V, replaying a claim or drawing a plot.
 const PHASE_WORK: f64 = 2e8;
@@ -35,5 +35,5 @@ pub(super) fn phase_by<T>(deadline: Option<Instant>, effort: f64, work: impl FnO
 
 /// The factor by which evaluations take more work at this precision than on doubles.
 pub(super) fn slowdown(precision: Option<u32>) -> f64 {
-    precision.or((!Fast::IS_DOUBLE).then_some(64)).map_or(1.0, |bits| MPFR_SLOWDOWN * mpfr_work(bits) as f64)
+    precision.or((!f64::IS_DOUBLE).then_some(64)).map_or(1.0, |bits| MPFR_SLOWDOWN * mpfr_work(bits) as f64)
 }

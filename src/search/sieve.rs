@@ -1,6 +1,6 @@
 //! Getting the most out of one Taylor model, by halving its polynomial.
 
-use crate::arith::{Basis, Fast, Real, Taylor};
+use crate::arith::{Basis, Real, Taylor};
 use crate::kernel::{Model, Part, Slice};
 
 /// A sieve is worth the evaluation that its replay takes if it leaves at most this share of the cell.
@@ -25,7 +25,7 @@ struct Sifter {
 }
 
 /// A sieve that leaves at most a small part of the cell open, if one is found with work in proportion to the `cost` of the model.
-pub(super) fn sift(model: &Model<Fast>, cost: u64, work: &mut u64) -> Option<Sifted> {
+pub(super) fn sift(model: &Model<f64>, cost: u64, work: &mut u64) -> Option<Sifted> {
     let halvings = cost as usize * 4 / 3 / (1 + model.basis.size() / 8);
     let sifted = Sifted { sieve: Vec::new(), open: None, highest: f64::NEG_INFINITY };
     let mut sifter =
@@ -41,7 +41,7 @@ fn volume(part: &Part) -> f64 {
 
 impl Sifter {
     /// Is the sieve still worth having after this part?
-    fn visit(&mut self, taylor: &Taylor<Fast>, part: &Part) -> bool {
+    fn visit(&mut self, taylor: &Taylor<f64>, part: &Part) -> bool {
         if taylor.is_below_zero(self.basis) {
             self.sifted.sieve.push(Slice::Closed);
             return true;
@@ -59,7 +59,7 @@ impl Sifter {
         taylor.halves(self.basis, dimension).iter().zip(&parts).all(|(taylor, part)| self.visit(taylor, part))
     }
 
-    fn dimension_to_halve(&self, taylor: &Taylor<Fast>, part: &Part) -> Option<usize> {
+    fn dimension_to_halve(&self, taylor: &Taylor<f64>, part: &Part) -> Option<usize> {
         let (guess, error) = taylor.estimate();
         let lowest = taylor.range().lo().to_f64();
         let is_inside =

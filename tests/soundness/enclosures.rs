@@ -1,6 +1,6 @@
 //! Each kind of enclosure contains the value that MPFR gives.
 
-use driftproof::arith::{Big, Fast, Range, Rational, Real, Signs, with_precision};
+use driftproof::arith::{Big, Range, Rational, Real, Signs, with_precision};
 use driftproof::expr::{Algebra, AtInfinity, Evaluator, Expr, Facts, NoIntegrals, OnBox, Tape, Var};
 use driftproof::kernel::{Axis, Cell, Statement, prove};
 use proptest::prelude::*;
@@ -46,7 +46,7 @@ proptest! {
     fn intervals_and_taylor_models_enclose(formula in formulas(4), region in boxes(), order in 1..=8usize) {
         let (expr, ranges) = (formula.expr(), &region.ranges);
         let findings = [0, order].map(|order| {
-            [on_box::<Fast>(&expr, ranges, order), with_precision(100, || on_box::<Big>(&expr, ranges, order))]
+            [on_box::<f64>(&expr, ranges, order), with_precision(100, || on_box::<Big>(&expr, ranges, order))]
         });
         assert_encloses(&formula, &region, findings.as_flattened());
     }
@@ -55,7 +55,7 @@ proptest! {
     fn orders_of_growth_enclose(formula in formulas(4), region in far_regions(1000, &[1, 1, -1])) {
         let (expr, ranges) = (formula.expr(), &region.ranges);
         let findings =
-            [beyond::<Fast>(&expr, ranges), beyond::<Big>(&expr, ranges), on_box::<Fast>(&expr.hold(), ranges, 2)];
+            [beyond::<f64>(&expr, ranges), beyond::<Big>(&expr, ranges), on_box::<f64>(&expr.hold(), ranges, 2)];
         assert_encloses(&formula, &region, &findings);
     }
 

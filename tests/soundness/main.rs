@@ -1,5 +1,6 @@
 //! The trusted core proves nothing false.
 
+mod doubles;
 mod enclosures;
 mod format;
 mod formula;
