@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use smallvec::SmallVec;
 
 use super::scalars::Entry;
-use super::{Algebra, AtInfinity, NormKind, OnBox, Op, Slot, Tape, Var};
+use super::{Algebra, AtInfinity, Intervals, NormKind, OnBox, Op, Slot, Tape, Var};
 use crate::arith::{Basis, Growth, Interval, Range, Real, Signs, Taylor, meter};
 
 /// A norm is tried at the corners of at most this many factors.
@@ -55,11 +55,14 @@ impl<'t, R: Real> Evaluator<'t, OnBox<R>> {
                 _ => (*var, range.enclose().into()),
             });
         let bindings = bindings.collect();
-        let unbounded = if ranges.iter().all(|(_, range)| range.is_bounded()) { &[] } else { ranges };
-        Some(Self {
-            ranges: unbounded.to_vec(),
-            ..Self::new(tape, OnBox { basis, vars, arithmetic: PhantomData }, bindings)
-        })
+        Some(Self::new(tape, OnBox { basis, vars, arithmetic: PhantomData }, bindings).knowing(ranges))
+    }
+}
+
+impl<'t, R: Real> Evaluator<'t, Intervals<R>> {
+    pub fn plain(tape: &'t Tape, ranges: &[(Var, Range)]) -> Self {
+        let bindings = ranges.iter().map(|(var, range)| (*var, range.enclose())).collect();
+        Self::new(tape, Intervals(PhantomData), bindings).knowing(ranges)
     }
 }
 
@@ -91,6 +94,10 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
             bindings,
             results: vec![None; tape.instructions.len()],
         }
+    }
+
+    fn knowing(self, ranges: &[(Var, Range)]) -> Self {
+        if ranges.iter().all(|(_, range)| range.is_bounded()) { self } else { Self { ranges: ranges.to_vec(), ..self } }
     }
 
     /// An evaluator with the same variables, and `var` as one more large variable, which is at least `from`.
@@ -181,9 +188,7 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
             Some(&(lo, hi)) => Interval::between(lo, hi).into(),
             // Work on a constant is not counted, since which thread does it is a matter of chance.
             None if is_kept => {
-                let range = Evaluator::<OnBox<A::Real>>::on_box(self.tape, &[], 0)
-                    .map(|mut plain| plain.compute(slot, &mut NoIntegrals));
-                let range = range.map_or_else(Interval::entire, |value| value.range().clone());
+                let range = Evaluator::<Intervals<A::Real>>::plain(self.tape, &[]).compute(slot, &mut NoIntegrals);
                 instruction.constant.get_or_init(|| (range.lo().to_f64(), range.hi().to_f64()));
                 range.into()
             }

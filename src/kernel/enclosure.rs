@@ -2,7 +2,7 @@
 
 use super::{Cell, Method, Model, Slice};
 use crate::arith::{Basis, Big, Interval, Range, Real, Signs, with_precision};
-use crate::expr::{Algebra, AtInfinity, Evaluator, Integrator, OnBox, Tape};
+use crate::expr::{Algebra, AtInfinity, Evaluator, Integrator, Intervals, OnBox, Tape};
 
 /// No replay may ask for more bits than this.
 const MAX_BITS: u32 = 1 << 16;
@@ -29,6 +29,11 @@ impl Enclosure {
         let (signs, estimate) = (algebra.signs_within(value, &range), algebra.estimate(value));
         let range = (outward(range.lo(), f64::next_down), outward(range.hi(), f64::next_up));
         Self { signs, range, estimate, model: None, work }
+    }
+
+    fn found_by<A: Algebra>(mut evaluator: Evaluator<A>, integrator: &mut impl Integrator) -> Self {
+        let value = evaluator.take(evaluator.tape.root(), integrator);
+        Self::of(&evaluator.algebra, &value, evaluator.work)
     }
 
     pub fn exact_range(&self) -> Range {
@@ -69,10 +74,14 @@ fn enclose_in<R: Real>(
     integrator: &mut impl Integrator,
 ) -> Option<(Enclosure, Option<Model<R>>)> {
     let ranges = cell.ranges_in(tape.node(tape.root()));
-    let Some(order) = order else {
-        let mut evaluator = Evaluator::<AtInfinity<R>>::beyond(tape, &ranges);
-        let value = evaluator.take(tape.root(), integrator);
-        return Some((Enclosure::of(&evaluator.algebra, &value, evaluator.work), None));
+    let order = match order {
+        None => {
+            return Some((Enclosure::found_by(Evaluator::<AtInfinity<R>>::beyond(tape, &ranges), integrator), None));
+        }
+        Some(0) => {
+            return Some((Enclosure::found_by(Evaluator::<Intervals<R>>::plain(tape, &ranges), integrator), None));
+        }
+        Some(order) => order,
     };
     let mut evaluator = Evaluator::<OnBox<R>>::on_box(tape, &ranges, order)?;
     let value = evaluator.take(tape.root(), integrator);

@@ -1,7 +1,7 @@
 //! Each kind of enclosure contains the value that MPFR gives.
 
 use driftproof::arith::{Big, Range, Rational, Real, Signs, with_precision};
-use driftproof::expr::{Algebra, AtInfinity, Evaluator, Expr, Facts, NoIntegrals, OnBox, Tape, Var};
+use driftproof::expr::{Algebra, AtInfinity, Evaluator, Expr, Facts, Intervals, NoIntegrals, OnBox, Tape, Var};
 use driftproof::kernel::{Axis, Cell, Statement, prove};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -16,7 +16,10 @@ fn findings<A: Algebra>(mut evaluator: Evaluator<A>) -> (Range, Signs) {
 }
 
 pub fn on_box<R: Real>(expr: &Expr, ranges: &[(Var, Range)], order: usize) -> (Range, Signs) {
-    findings(Evaluator::<OnBox<R>>::on_box(&Tape::new(expr), ranges, order).unwrap())
+    match order {
+        0 => findings(Evaluator::<Intervals<R>>::plain(&Tape::new(expr), ranges)),
+        _ => findings(Evaluator::<OnBox<R>>::on_box(&Tape::new(expr), ranges, order).unwrap()),
+    }
 }
 
 fn beyond<R: Real>(expr: &Expr, ranges: &[(Var, Range)]) -> (Range, Signs) {
