@@ -80,6 +80,9 @@ impl<'a> Floats<'a> {
                     match exponent.to_i64() {
                         Some(1) => combine(&product, &self.of(base), |a, b| a * b),
                         Some(2) => combine(&product, &self.of(base), |a, b| a * b * b),
+                        Some(3) => combine(&product, &self.of(base), |a, b| a * b * b * b),
+                        Some(-1) => combine(&product, &self.of(base), |a, b| a / b),
+                        Some(-2) => combine(&product, &self.of(base), |a, b| a / (b * b)),
                         _ => combine(
                             &product,
                             &self.of(base).iter().map(|b| core_math::pow(*b, power)).collect_vec(),

@@ -1,5 +1,6 @@
 //! The knots of a table in floating point, and how they are refined.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -75,17 +76,28 @@ impl Mesh {
 
     /// Calls `add` with each knot around a point, and its share of the value there.
     pub fn spread(&self, point: &[f64], mut add: impl FnMut(usize, f64)) {
+        thread_local! {
+            /// The pieces that were found last. The next point is nearly always in them or next to them.
+            static LAST: [Cell<usize>; 2] = const { [Cell::new(0), Cell::new(0)] };
+        }
         let locate = |axis: usize| {
-            let knots = &self.axes[axis];
-            let place = knots.partition_point(|knot| *knot <= point[axis]).clamp(1, knots.len() - 1) - 1;
-            (place, ((point[axis] - knots[place]) / (knots[place + 1] - knots[place])).clamp(0.0, 1.0))
+            let (knots, at, last) = (&self.axes[axis], point[axis], LAST.with(|last| last[axis].get()));
+            let holds = |place: &usize| {
+                *place < knots.len() - 1
+                    && (*place == 0 || knots[*place] <= at)
+                    && (place + 2 == knots.len() || at < knots[place + 1])
+            };
+            let near = [last, last + 1, last.wrapping_sub(1)].into_iter().find(holds);
+            let place = near.unwrap_or_else(|| knots.partition_point(|knot| *knot <= at).clamp(1, knots.len() - 1) - 1);
+            LAST.with(|last| last[axis].set(place));
+            (place, ((at - knots[place]) / (knots[place + 1] - knots[place])).clamp(0.0, 1.0))
         };
         let (row, down) = locate(0);
+        let across = self.axes.get(1).map(|columns| (columns.len(), locate(1)));
         for (row, share) in [(row, 1.0 - down), (row + 1, down)] {
-            if let Some(columns) = self.axes.get(1) {
-                let (column, across) = locate(1);
-                add(row * columns.len() + column, share * (1.0 - across));
-                add(row * columns.len() + column + 1, share * across);
+            if let Some((columns, (column, across))) = across {
+                add(row * columns + column, share * (1.0 - across));
+                add(row * columns + column + 1, share * across);
             } else {
                 add(row, share);
             }

@@ -44,25 +44,29 @@ impl Step {
     }
 }
 
-/// A tail as a function in floating point, given by its logarithm.
-pub(super) fn log_tail(tail: &Tail) -> impl Fn(&[f64]) -> f64 + Sync + use<> {
+/// A tail in floating point: Σ|rate·x|, which is its logarithm, or else the sum of powers that it adds to 1.
+fn sum_of_sizes(tail: &Tail) -> impl Fn(&[f64]) -> f64 + Sync + use<> {
     let (rate, exponent) = match tail {
-        Tail::Level => (0.0, None),
-        Tail::Power { rate, exponent } => (rate.to_f64(), Some(exponent.to_f64())),
-        Tail::Exponential { rate } => (rate.to_f64(), None),
+        Tail::Level => (0.0, 1.0),
+        Tail::Power { rate, exponent } => (rate.to_f64(), exponent.to_f64()),
+        Tail::Exponential { rate } => (rate.to_f64(), 1.0),
     };
-    move |point| {
-        let sizes = point.iter().map(|x| (rate * x).abs());
-        exponent.map_or_else(
-            || sizes.clone().sum(),
-            |exponent| core_math::log1p(sizes.clone().map(|size| core_math::pow(size, exponent)).sum()),
-        )
-    }
+    let power = move |size: f64| match exponent {
+        1.0 => size,
+        2.0 => size * size,
+        _ => core_math::pow(size, exponent),
+    };
+    move |point| point.iter().map(|x| power((rate * x).abs())).sum()
+}
+
+pub(super) fn log_tail(tail: &Tail) -> impl Fn(&[f64]) -> f64 + Sync + use<> {
+    let (is_exponential, sum) = (matches!(tail, Tail::Exponential { .. }), sum_of_sizes(tail));
+    move |point| if is_exponential { sum(point) } else { core_math::log1p(sum(point)) }
 }
 
 pub(super) fn plain_tail(tail: &Tail) -> impl Fn(&[f64]) -> f64 + Sync + use<> {
-    let (is_level, log) = (*tail == Tail::Level, log_tail(tail));
-    move |point| if is_level { 1.0 } else { core_math::exp(log(point)) }
+    let (is_exponential, sum) = (matches!(tail, Tail::Exponential { .. }), sum_of_sizes(tail));
+    move |point| if is_exponential { core_math::exp(sum(point)) } else { 1.0 + sum(point) }
 }
 
 impl<'a> Operator<'a> {
