@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::limits::{phase, slowdown};
+use super::limits::phase;
 use super::{Verdict, Verification, in_pool};
 use crate::arith::meter::Meter;
 use crate::arith::{Range, Rational};
@@ -57,7 +57,7 @@ pub fn simulate_coupling(model: &Model, steps: usize) -> Option<Vec<f64>> {
 }
 
 fn plotted<T: Send>(work: impl FnOnce() -> Option<T> + Send) -> Option<T> {
-    in_pool(|| phase(PLOT_EFFORT * slowdown(None), work).ok()?)
+    in_pool(|| phase(PLOT_EFFORT, work).ok()?)
 }
 
 /// The plot is drawn for the middle of each parameter's range.
