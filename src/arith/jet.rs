@@ -5,6 +5,9 @@ use smallvec::SmallVec;
 use super::ball::Ball;
 use super::{Basis, Function, Interval, Rational, Real};
 
+/// A coefficient of a series, from those before it and its index.
+type Recurrence<'a, R> = &'a dyn Fn(&[Ball<R>], usize) -> Ball<R>;
+
 type Terms<R> = SmallVec<[Ball<R>; Basis::MAX_ORDER + 1]>;
 
 /// A function that has a series.
@@ -72,7 +75,7 @@ impl Smooth<'_> {
     /// φ⁽ᵏ⁾(c)·unitᵏ/k!, each from the differential equation that is named.
     fn terms<R: Real>(self, c: &Interval<R>, unit: &Ball<R>, order: usize) -> Terms<R> {
         let value = Ball::from(&self.enclose(c));
-        let series = |first: Ball<R>, next: &dyn Fn(&[Ball<R>], usize) -> Ball<R>| {
+        let series = |first: Ball<R>, next: Recurrence<R>| {
             let mut terms = Terms::new();
             terms.push(first);
             (1..=order).for_each(|k| terms.push(next(&terms, k)));
