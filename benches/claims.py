@@ -227,6 +227,69 @@ PROBLEMS = (
         peak="0.475451376717",  # at 0.48590, 0.38643
         digits=(4,),
     ),
+    # The prover has not been tuned to those below.
+    Problem(
+        name="ripples",
+        text="cos(3*x)*cos(2*y + 1) + atan(x - y)/2 - log(2 + x^2 + 2*y^2)",
+        box=((-3, 3), (-3, 3)),
+        peak="0.339459848834",  # at 0.04231, -0.42268
+        digits=(7,),
+    ),
+    Problem(
+        name="mixture",
+        text="log(exp(-(x - 1)^2 - y^2/2) + 2*exp(-(x + y)^2 - (y - 1)^2)/3 +"
+        " 1/10) + sin(x*y)/5",
+        box=((-3, 3), (-3, 3)),
+        peak="0.198037148069",  # at 0.90397, 0.16552
+        digits=(9,),
+    ),
+    Problem(
+        name="three layers",
+        text="tanh(x + y/2 - w + 1) + tanh(y - x*w/2)/2 + sigmoid(x + 2*w) -"
+        " sqrt(1 + x^2 + y^2 + w^2)",
+        box=((-3, 3), (-3, 3), (-3, 3)),
+        peak="0.600920002710",  # at 0.43328, 0.58395, 0.20561
+        digits=(5,),
+    ),
+    Problem(
+        name="rational well",
+        text="(1 + x*y + w)/(1 + x^2 + y^4 + w^2) + cos(x + y + w)/4",
+        box=((-2, 2), (-2, 2), (-2, 2)),
+        peak="1.464557273670",  # at -0.11996, -0.29129, 0.41163
+        digits=(8,),
+    ),
+    Problem(
+        name="robust loss",
+        text="x/3 - E[log(1 + (x - z)^2)]",
+        box=((-3, 3),),
+        law="normal",
+        peak="-0.450927125671",  # at 0.50711
+        digits=(7,),
+    ),
+    Problem(
+        name="wealth",
+        text="E[sqrt(1 + x*z + y)] - x^2/5 - y^2/3",
+        box=((0, 3), (0, 3)),
+        law="exponential",
+        peak="1.287022921566",  # at 0.74917, 0.51431
+        digits=(5,),
+    ),
+    Problem(
+        name="shrinkage",
+        text="E[atan(max(x + z - 1, 0))] - x^2/10",
+        box=((-3, 4),),
+        law="normal",
+        peak="0.276096093273",  # at 1.98873
+        digits=(8,),
+    ),
+    Problem(
+        name="deadband",
+        text="E[cos(abs(x + z) + y)] - (x^2 + y^2)/4 + x/5",
+        box=((-2, 2), (-2, 2)),
+        law="normal",
+        peak="0.768796927003",  # at 0.21396, -0.48280
+        digits=(4,),
+    ),
 )
 
 CLAIMS = tuple(Claim(problem, n) for problem in PROBLEMS for n in problem.digits)

@@ -16,7 +16,6 @@ class Result:
     verdict: str
     seconds: float
     cells: int = 0
-    processor_seconds: float = 0
     megabytes: float = 0
 
 

@@ -101,19 +101,41 @@ def dimensions(size: int) -> Files:
     return {"main.drift": "\n".join(lines)}
 
 
+def knots(size: int) -> Files:
+    """A reflected walk, whose weight is a table of a parabola."""
+    places = ", ".join(f"{8 * k}/{size}" for k in range(size + 1))
+    values = ", ".join(f"{4 + (8 * k / size) ** 2:.6f}" for k in range(size + 1))
+    script = f"""state x in [0, 8]
+noise z ~ normal(-1, 1)
+f(x) = clip(x + z, 0, 8)
+V(x) = table(x, ({places}), ({values}))
+start x = 0
+prove geometric
+"""
+    return {"main.drift": script}
+
+
+def leaves(size: int) -> Files:
+    """A wave that comes close to its bound often, so that leaves grow with the size."""
+    script = f"state x in [0, {size}]\nprove sin(3*x)*cos(x/7) <= 1.000001\n"
+    return {"main.drift": script}
+
+
 # Each with its usual size.
 GROWING: dict[str, tuple[Callable[[int], Files], int]] = {
     "terms": (terms, 100),
     "atoms": (atoms, 100),
     "rows as noise": (rows_as_noise, 1000),
     "rows in a sum": (rows_in_a_sum, 1000),
+    "knots": (knots, 100),
+    "leaves": (leaves, 10_000),
     "scripts": (scripts, 10),
     "dimensions": (dimensions, 5),
 }
 
 # Nearly tight on a whole surface, so that it needs many cells.
 LONG = {
-    "main.drift": """state x, y, w in [-2, 2]
+    "main.drift": """state x, y, w in [-4, 4]
 prove sin(x*y + w)*cos(x*y) - cos(x*y + w)*sin(x*y) + sin(x + y*w) - sin(w) <= 1.0003
 """
 }
