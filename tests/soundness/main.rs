@@ -6,9 +6,13 @@ mod formula;
 mod laws;
 mod layers;
 mod mutations;
+mod rationals;
 mod regressions;
 mod rewrites;
 mod rules;
+mod sieve;
+mod tables;
+mod taylor;
 
 use std::sync::LazyLock;
 

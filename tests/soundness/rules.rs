@@ -3,7 +3,7 @@
 use super::accepts;
 
 /// Takes the declarations, and then rows of a claim, a cover and whether that proves it.
-fn table(declarations: &str, rows: &[(&str, &str, bool)]) {
+pub fn table(declarations: &str, rows: &[(&str, &str, bool)]) {
     let is_wrong = |(claim, cover, holds): &&(&str, &str, bool)| {
         accepts(&format!("{declarations}; prove {claim}"), cover) != *holds
     };
