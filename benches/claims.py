@@ -260,7 +260,7 @@ PROBLEMS = (
     ),
     Problem(
         name="robust loss",
-        text="x/3 - E[log(1 + (x - z)^2)]",
+        text="E[-log(1 + (x - z)^2)] + x/3",
         box=((-3, 3),),
         law="normal",
         peak="-0.450927125671",  # at 0.50711
@@ -276,10 +276,10 @@ PROBLEMS = (
     ),
     Problem(
         name="shrinkage",
-        text="E[atan(max(x + z - 1, 0))] - x^2/10",
+        text="E[tanh(max(x + z - 1, 0))] - x^2/10",
         box=((-3, 4),),
         law="normal",
-        peak="0.276096093273",  # at 1.98873
+        peak="0.225139118186",  # at 1.74332
         digits=(8,),
     ),
     Problem(

@@ -12,7 +12,7 @@ from pathlib import Path
 from timing import Result, best, milliseconds
 
 # A process is killed after this many seconds.
-DEADLINE = 60
+DEADLINE = 30
 UNITS_IN_A_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 COMMANDS = ("verify", "check", "report", "report as HTML", "eval")
 

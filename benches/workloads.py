@@ -117,7 +117,7 @@ prove geometric
 
 def leaves(size: int) -> Files:
     """A wave that comes close to its bound often, so that leaves grow with the size."""
-    script = f"state x in [0, {size}]\nprove sin(3*x)*cos(x/7) <= 1.000001\n"
+    script = f"state x in [0, {size}]\nprove sin(3*x) + cos(3*x) <= 1.41422\n"
     return {"main.drift": script}
 
 
@@ -128,7 +128,7 @@ GROWING: dict[str, tuple[Callable[[int], Files], int]] = {
     "rows as noise": (rows_as_noise, 1000),
     "rows in a sum": (rows_in_a_sum, 1000),
     "knots": (knots, 100),
-    "leaves": (leaves, 10_000),
+    "leaves": (leaves, 1000),
     "scripts": (scripts, 10),
     "dimensions": (dimensions, 5),
 }

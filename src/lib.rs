@@ -16,6 +16,7 @@
 //! let Verdict::Proved(proof) = &verification.outcomes[0].verdict else { panic!("not proved") };
 //! let bound = proof.bound.as_ref().expect("a rate claim has a bound");
 //! assert!(bound.at(1000).log10() < -4.0);
+//! assert!(bound.fractions().contains(&("b", num_rational::BigRational::from_integer(3.into()))));
 //!
 //! // A referee needs the certificate alone.
 //! let replayed = check(&certificate.expect("all claims are proved"), None)?;

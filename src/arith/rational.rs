@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::{Add, Mul, Neg};
 use std::sync::Arc;
 
-use num_rational::Ratio;
+use num_rational::{BigRational, Ratio};
 use num_traits::{CheckedAdd, CheckedMul};
 use rug::Integer;
 use rug::ops::Pow;
@@ -371,6 +371,12 @@ impl From<rug::Rational> for Rational {
             }
             _ => Self(Large(Arc::new(value))),
         }
+    }
+}
+
+impl From<&Rational> for BigRational {
+    fn from(value: &Rational) -> Self {
+        value.to_gmp().to_string().parse().expect("both libraries write fractions as n/d")
     }
 }
 

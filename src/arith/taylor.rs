@@ -214,7 +214,7 @@ impl<R: Real> Taylor<R> {
     }
 
     /// The same polynomial and error, with a range that holds on the whole cell.
-    fn unconstrained(&self) -> Self {
+    pub fn unconstrained(&self) -> Self {
         if self.polynomial.is_empty() {
             return self.clone();
         }

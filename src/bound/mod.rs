@@ -9,6 +9,8 @@ mod rate;
 #[cfg(test)]
 mod tests;
 
+use num_rational::BigRational;
+
 use crate::arith::Rational;
 pub use conclusion::Theorem;
 pub use distance::Distance;
@@ -56,6 +58,12 @@ impl Bound {
     /// Is the stationary law known to be the only one?
     pub fn is_unique(&self) -> bool {
         self.is_unique
+    }
+
+    /// The constants of the rate, then `first_step` and `floor`, as fractions of the `num` crates.
+    pub fn fractions(&self) -> Vec<(&'static str, BigRational)> {
+        let all = self.rate.constants().into_iter().chain([("first_step", &self.first_step), ("floor", &self.floor)]);
+        all.map(|(name, value)| (name, value.into())).collect()
     }
 
     /// An upper bound on W(Xn, X∞), in the script's norm.

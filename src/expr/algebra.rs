@@ -40,6 +40,10 @@ pub trait Algebra {
     fn mean(&self, value: &Self::Value, _depth: usize) -> Self::Value {
         value.clone()
     }
+    /// The product, for a mean that need not be defined where the length is 0.
+    fn times_length(&self, mean: &Self::Value, length: &Self::Value) -> Self::Value {
+        self.mul(mean, length)
+    }
     /// The least values of the large variables.
     fn frontier(&self) -> &[Interval<Self::Real>] {
         &[]

@@ -101,6 +101,14 @@ impl<R: Real> Algebra for OnBox<R> {
         value.mean(self.basis, self.vars.len() + depth)
     }
 
+    /// Where the mean is not defined, its polynomial may leave its range, so the product must not rely on that.
+    fn times_length(&self, mean: &Taylor<R>, length: &Taylor<R>) -> Taylor<R> {
+        if length.range().is_positive() {
+            return self.mul(mean, length);
+        }
+        self.mul(&mean.unconstrained(), length).within(&mean.range().mul(length.range()))
+    }
+
     fn estimate(&self, value: &Taylor<R>) -> (f64, f64) {
         value.estimate()
     }

@@ -102,7 +102,7 @@ impl<V: Clone> Piece<V> {
         } else {
             algebra.mean(&integrand, depth)
         };
-        Some(self.share(algebra, algebra.mul(&mean, &length)))
+        Some(self.share(algebra, algebra.times_length(&mean, &length)))
     }
 
     /// The piece at an end, by the substitution of `Tape::end`, and whether it certainly diverges.

@@ -14,8 +14,12 @@ use crate::script::{Assertion, Model, Start};
 use crate::search::{enclose_on, prepared, simulate};
 use crate::theory::Chain;
 
-/// A plot may take this many times the work of another phase, as it has up to 2,304 cells.
-const PLOT_EFFORT: f64 = 10.0;
+/// A plot may take this many times the work of another phase.
+const PLOT_EFFORT: f64 = 2.0;
+/// A grid has fewer cells if it would take much more work than this.
+const GRID_WORK: f64 = 1.2e7;
+/// For one and for two states, the fewest and the most cells along each.
+const CELLS: [(i64, i64); 2] = [(16, 256), (6, 48)];
 
 /// The margin of a drift on a grid of boxes.
 #[derive(Clone, Debug)]
@@ -74,7 +78,14 @@ fn profile(chain: &Chain, excess: &Expr, v: &Expr) -> Option<Profile> {
     let whole = Cell(fixed.into_iter().chain(whole).collect());
     let [excess, v] = [excess, v].map(|expr| prepared(Task::new(expr, false, chain.laws.clone(), whole.clone())));
 
-    let count = if windows.len() == 1 { 256 } else { 48 };
+    let (fewest, most) = CELLS[windows.len() - 1];
+    let sample = windows.iter().map(|(var, [lo, hi])| {
+        let at = |cells: i64| lo + (hi - lo) * Rational::new(cells, most);
+        Axis::every(*var, Range::closed(at(most / 2), at(most / 2 + 1)))
+    });
+    let mut work = 1;
+    enclose_on(&excess, &Cell(sample.collect()), &mut work);
+    let count = ((GRID_WORK / work as f64).powf(1.0 / windows.len() as f64) as i64).clamp(fewest, most);
     let slices = windows.iter().map(|(var, [lo, hi])| {
         let knots = (0..=count).map(|k| lo + (hi - lo) * Rational::new(k, count));
         knots.tuple_windows().map(|(from, to)| (*var, from, to)).collect_vec()
@@ -88,7 +99,7 @@ fn profile(chain: &Chain, excess: &Expr, v: &Expr) -> Option<Profile> {
             let centre = cell(|from, to| Range::point((from + to) / Rational::from(2)));
             let all = cell(|from, to| Range::closed(from.clone(), to.clone()));
             let extent = sides.iter().map(|(_, from, to)| (from.to_f64(), to.to_f64())).collect();
-            (extent, enclose_on(&v, &centre).0, -enclose_on(&excess, &all).1)
+            (extent, enclose_on(&v, &centre, &mut 0).0, -enclose_on(&excess, &all, &mut 0).1)
         })
     });
     Some(Profile { axes: model.states.iter().map(|state| state.name.clone()).collect(), cells: cells.collect() })

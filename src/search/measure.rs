@@ -238,7 +238,8 @@ pub fn measure_at(task: &Task, point: &Point, share: f64) -> Range {
 }
 
 /// Bounds on the goal over a bounded cell, from one evaluation.
-pub fn enclose_on(task: &Task, cell: &Cell) -> (f64, f64) {
+pub fn enclose_on(task: &Task, cell: &Cell, work: &mut u64) -> (f64, f64) {
     let (tape, fineness) = (task.goal.tape(Form::Solved), Fineness::new(1e-6, 40));
-    read(tape, cell, Some(order_for(tape, cell, fineness)), fineness, &mut 0).enclosure.range
+    // The cells of a plot are small, and need no high order.
+    read(tape, cell, Some(order_for(tape, cell, fineness).min(5)), fineness, work).enclosure.range
 }

@@ -4,10 +4,12 @@ use itertools::Itertools;
 
 use super::explore::centre_of;
 use super::floats::{Floats, Samples, sample};
-use crate::expr::{Expr, Var};
+use crate::expr::{Expr, Op, Var};
 use crate::theory::Chain;
 
 const PATHS: usize = 200;
+/// A map that sums over many rows is simulated for fewer steps, so as to take about this many operations on all paths.
+const OPERATIONS: usize = 3_000_000;
 
 /// For each state, its value on each path.
 pub(super) type Paths = Vec<Vec<f64>>;
@@ -57,6 +59,11 @@ pub(super) fn bindings(values: &[(Var, [f64; 1])]) -> Vec<(Var, &[f64])> {
 /// The mean distance, after each step, between a path from the start and one that has had a head start.
 pub fn simulate(chain: &Chain, steps: usize) -> Option<Vec<f64>> {
     let sampler = (!chain.model.start.is_empty() && !chain.model.map.is_empty()).then(|| Sampler::new(chain))?;
+    let nodes = sampler.map.iter().flat_map(Expr::nodes).unique();
+    let size: usize = nodes
+        .map(|node| if let Op::Rows(table) = node.op() { table.rows().len() * node.nodes().len() } else { 1 })
+        .sum();
+    let steps = Some(steps.min(OPERATIONS / (4 * size))).filter(|affordable| *affordable >= steps.min(8))?;
     let length = chain.model.norm.length(&sampler.states.iter().map(|var| Expr::from(*var)).collect_vec());
     let (mut random, mut bundles) = (fastrand::Rng::with_seed(1), [sampler.at_start(), sampler.at_start()]);
     (0..2 * steps).for_each(|_| sampler.step(&mut bundles[1..], &mut random));
