@@ -1,6 +1,6 @@
 //! A sieve closes no part on which the goal reaches 0, and loses none that it leaves open.
 
-use driftproof::arith::{Basis, Big, Fast, Real, Taylor, with_precision};
+use driftproof::arith::{Basis, Big, Real, Taylor, with_precision};
 use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -87,7 +87,7 @@ proptest! {
     ) {
         let (basis, peak) = (Basis::get(quadratic.linear.len(), order).unwrap(), quadratic.peak());
         let (level, bend) = (quadratic.at(&peak), quadratic.linear[0].clone() * bend);
-        prop_assert!(!quadratic.model::<Fast>(basis, &level, &bend, &peak).is_below_zero(basis));
+        prop_assert!(!quadratic.model::<f64>(basis, &level, &bend, &peak).is_below_zero(basis));
         // Made at many bits, the model has no error to hide the rounding of the test.
         let fine = with_precision(FINE, || quadratic.model::<Big>(basis, &level, &bend, &peak));
         prop_assert!(!with_precision(53, || fine.is_below_zero(basis) || fine.bound(basis).is_negative()));

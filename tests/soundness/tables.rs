@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use driftproof::arith::{Big, Fast, Range, Rational, Real};
+use driftproof::arith::{Big, Range, Rational, Real};
 use driftproof::expr::{Evaluator, Expr, Facts, Grid, NoIntegrals, OnBox, Tape, Var};
 use itertools::{Itertools, iproduct};
 use proptest::collection::vec;
@@ -67,7 +67,7 @@ fn assert_held(
         let value = Rational::from(exactly(at));
         assert!(Facts::new(ranges.clone()).range(expr).contains(&value), "the exact range at {place:?}");
         let value = Range::point(value);
-        assert!(is_held::<Fast>(expr, &ranges, order, place, &value), "the fast model at {place:?}");
+        assert!(is_held::<f64>(expr, &ranges, order, place, &value), "the fast model at {place:?}");
         assert!(is_held::<Big>(expr, &ranges, order, place, &value), "the MPFR model at {place:?}");
     }
 }
@@ -99,7 +99,7 @@ proptest! {
         let (tape, range) = (Tape::new(&grid(&knots, &values).of(vec![X.into()])), [lo, lo + width]);
         let [lo, hi] = range.map(|sixths| Exact::from((sixths, 6)));
         let ranges = [(X, Range::closed(lo.clone(), hi.clone()))];
-        let mut evaluator = Evaluator::<OnBox<Fast>>::on_box(&tape, &ranges, 2).unwrap();
+        let mut evaluator = Evaluator::<OnBox<f64>>::on_box(&tape, &ranges, 2).unwrap();
         let model = evaluator.value(tape.root(), &mut NoIntegrals);
         for step in 0..64u64 {
             let at = (hi.clone() - &lo) * step / 64 + &lo;

@@ -3,7 +3,7 @@
 //! MPFR at 53 bits rounds as doubles do. A model that is made so and then read at many more bits shows its own error
 //! bound, with nothing added by the reading.
 
-use driftproof::arith::{Basis, Big, Fast, Function, Interval, Range, Rational, Real, Taylor, with_precision};
+use driftproof::arith::{Basis, Big, Function, Interval, Range, Rational, Real, Taylor, with_precision};
 use proptest::prelude::*;
 use proptest::sample::select;
 use rug::ops::Pow;
@@ -114,7 +114,7 @@ fn arguments() -> impl Strategy<Value = Argument> {
 fn assert_models(
     formula: &Formula,
     (argument, order, places): (Argument, usize, [Place; 2]),
-    fast: impl Fn(Taylor<Fast>, &Basis) -> Taylor<Fast>,
+    fast: impl Fn(Taylor<f64>, &Basis) -> Taylor<f64>,
     big: impl Fn(Taylor<Big>, &Basis) -> Taylor<Big>,
 ) {
     let basis = basis(argument.dimensions, order);
@@ -206,7 +206,7 @@ proptest! {
         let power = Rational::from(i64::from(k));
         let fine = with_precision(FINE, || argument.model::<Big>(basis).pow(&power, basis));
         prop_assert!(holds_at(&with_precision(53, || fine.mean(basis, variable)), basis, place, &mean));
-        let fast = argument.model::<Fast>(basis).pow(&power, basis);
+        let fast = argument.model::<f64>(basis).pow(&power, basis);
         prop_assert!(holds_at(&fast.mean(basis, variable), basis, place, &mean));
     }
 }
