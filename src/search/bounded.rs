@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::explore::{Cause, Item, Move, Search, Stop, centre_of};
 use super::measure::{Fineness, Reading, cell_at, order_for, read, read_again, read_finer, read_from, sharpen};
-
 use crate::expr::{Op, Tape};
 use crate::kernel::{Cover, Form, Step};
 

@@ -5,6 +5,8 @@ use crate::kernel::{Model, Part, Slice};
 
 /// A sieve is worth the evaluation that its replay takes if it leaves at most this share of the cell.
 const MAX_OPEN: f64 = 0.5;
+/// This keeps the certificate of a costly model short.
+const MAX_HALVINGS: usize = 3000;
 /// No side of what stays open is narrower than this share of the cell's.
 const FINEST: f64 = 1.0 / 256.0;
 
@@ -24,9 +26,9 @@ struct Sifter {
     blur: f64,
 }
 
-/// A sieve that leaves at most a small part of the cell open, if one is found with work in proportion to the `cost` of the model.
+/// A sieve that leaves at most a small part of the cell open, if one is found for about the `cost` of the model.
 pub(super) fn sift(model: &Model<f64>, cost: u64, work: &mut u64) -> Option<Sifted> {
-    let halvings = cost as usize * 4 / 3 / (1 + model.basis.size() / 8);
+    let halvings = (cost as usize * 4 / 3 / (1 + model.basis.size() / 8)).min(MAX_HALVINGS);
     let sifted = Sifted { sieve: Vec::new(), open: None, highest: f64::NEG_INFINITY };
     let mut sifter =
         Sifter { basis: model.basis, sifted, halvings_left: halvings, blur: if halvings > 200 { 2.0 } else { 4.0 } };

@@ -1,5 +1,6 @@
 //! The trusted core proves nothing false.
 
+mod conditions;
 mod doubles;
 mod enclosures;
 mod format;
@@ -7,6 +8,7 @@ mod formula;
 mod laws;
 mod layers;
 mod mutations;
+mod obligations;
 mod rationals;
 mod regressions;
 mod rewrites;

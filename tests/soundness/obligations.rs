@@ -1,0 +1,59 @@
+//! Each obligation is needed, and only one that the claim itself needs can refute it.
+
+use driftproof::prover::{Options, Script, Verdict, verify};
+
+/// Takes rows of a script, in which `; ` ends a line, with its verdict and the obligation that fails.
+fn verdicts(rows: &[(&str, &str)]) {
+    for (script, expected) in rows {
+        let options = Options { effort: Some(0.01), ..Options::default() };
+        let (verification, _) = verify(&Script::new(script.replace("; ", "\n")), &options).unwrap();
+        let found = match &verification.outcomes[0].verdict {
+            Verdict::Proved(_) => "proved".into(),
+            Verdict::Refuted(failure) => format!("refuted {}", failure.obligation),
+            Verdict::Undecided(failure) => format!("undecided {}", failure.obligation),
+        };
+        assert_eq!(found, *expected, "{script}");
+    }
+}
+
+#[test]
+fn an_infinite_slope_is_not_proved_and_not_refuted() {
+    let chain = |map: &str| format!("state x in [0, 1]; f(x) = {map}; V(x) = 1; start x = 0; prove geometric");
+    verdicts(&[(&chain("sqrt(x)/9"), "undecided Lipschitz"), (&chain("sqrt(x + 1)/9"), "proved")]);
+}
+
+#[test]
+fn a_generous_slope_refutes_nothing() {
+    let chain = |slope: &str, claim: &str| {
+        format!("state x; f(x) = x/2; Df(x) = {slope}; V(x) = 1; start x = 1; prove geometric{claim}")
+    };
+    verdicts(&[
+        (&chain("2", "(r = 0.6)"), "proved"),
+        (&chain("2", ""), "proved"),
+        (&chain("2", "(r = 0.4)"), "refuted drift"),
+        (&chain("0.4", "(r = 0.6)"), "refuted slope"),
+    ]);
+}
+
+#[test]
+fn a_constant_that_is_left_out_is_refuted_only_at_its_limit() {
+    let chain = |map: &str| format!("state x in [0, 1]; f(x) = {map}; V(x) = 1; start x = 1; prove geometric");
+    verdicts(&[
+        (&chain("x"), "refuted drift"),
+        (&chain("x*0.999"), "proved"),
+        // The best rate is 1, but no state has it.
+        ("state x in [0, inf); f(x) = x - log(1 + x); V(x) = 1; start x = 1; prove geometric", "undecided drift"),
+    ]);
+}
+
+#[test]
+fn a_semiexponential_claim_needs_its_own_conditions() {
+    let chain = |v: &str, claim: &str| {
+        format!("state x in [0, 1]; f(x) = x/2; V(x) = {v}; start x = 1; prove semiexponential({claim})")
+    };
+    verdicts(&[
+        (&chain("exp(2)", "lambda = 1, delta = 0.99"), "proved"),
+        (&chain("exp(2)", "lambda = 1, delta = 1.01"), "refuted drift"),
+        (&chain("1", "lambda = 1"), "refuted floor"),
+    ]);
+}
