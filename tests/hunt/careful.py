@@ -92,7 +92,7 @@ def _value(e: Expr, setting: Setting, at: dict[str, Real]) -> Real:
 
 def _slope(e: Expr, setting: Setting, at: dict[str, Real]) -> Real:
     """The largest norm of a Jacobian just beside the point, inside the state space."""
-    states, scales = setting.states, setting.norm.scales
+    states, matrix = setting.states, np.array(setting.norm.matrix)
     nudge, step = mp.mpf("1e-25"), mp.mpf("1e-45")
     norms = []
     for direction in DIRECTIONS[len(states)]:
@@ -106,7 +106,9 @@ def _slope(e: Expr, setting: Setting, at: dict[str, Real]) -> Real:
             base = _value(component, setting, near)
             for j, n in enumerate(states):
                 rise = _value(component, setting, near | {n: near[n] + step}) - base
-                jacobian[i, j] = rise / step * scales[i] / scales[j]
+                jacobian[i, j] = rise / step
+        if len(states) > 1:
+            jacobian = matrix @ jacobian @ np.linalg.inv(matrix)
         order = {"l1": 1, "l2": 2, "linf": np.inf}[setting.norm.kind]
         norms.append(np.linalg.norm(jacobian, order))
     return mp.mpf(float(max(norms)))

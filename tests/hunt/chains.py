@@ -1,16 +1,23 @@
 """Random chains whose maps are Lipschitz and keep to their spaces by construction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from random import Random
 
 import laws
-from expr import Expr, Term, call, name
-from problem import Norm, Setting
+from expr import Expr, Term, alias, call, lift, name, polyline
+from problem import IDENTITY, Matrix, Norm, Setting
 from shapes import BOUNDED, BRAKES, FOLDS, LIPSCHITZ, STEEP, term
 
 X, Y, Z, W = map(name, "xyzw")
 LINE, HALF_LINE = (-inf, inf), (0, inf)
+SCALINGS: list[Matrix] = [
+    *[IDENTITY] * 3,
+    ((1, 0), (0, 0.5)),
+    ((1, 0), (0, 2)),
+    ((1, 0.5), (0, 1)),
+    ((1, -0.25), (0.5, 1)),
+]
 
 
 @dataclass(frozen=True)
@@ -110,11 +117,36 @@ def walk(rng: Random, order: float) -> Chain:
     return Chain(setting, (rng.choice(FOLDS)(X + z - pull),))
 
 
+def fitted(rng: Random) -> Chain:
+    """Gradient descent on the rows of a file: on all at once, or on one at a time."""
+    setting = Setting({"x": rng.choice([LINE, LINE, (-2, 3)])})
+    zs = laws.column(rng)
+    ws = [rng.randint(-10, 10) / 5 for _ in zs]
+    data, loss = laws.rows(rng, zs, ws), rng.choice([*BRAKES, lambda u: u])
+    step, keep = rng.choice([0.1, 0.2, 0.4]), rng.choice([0.6, 0.8, 0.9])
+    if rng.random() < 0.5:
+        setting.noises["z"] = replace(data, columns="(z, w)")
+        f = keep * X - step * Z * loss(Z * X - alias("w", polyline(Z, zs, ws)))
+    else:
+        setting.files |= data.files
+        terms = (z * loss(z * X - w) for z, w in zip(zs, ws, strict=True))
+        total, over = sum(terms, lift(0)), f"for (z, w) in {data.text}"
+        gradient = rng.choice(
+            [
+                alias(f"mean({Z * loss(Z * X - W)} {over})", total / len(zs)),
+                alias(f"sum({Z * loss(Z * X - W)} {over})", total) / len(zs),
+            ]
+        )
+        setting.noises["e"] = rng.choice([laws.uniform(-1, 1), laws.standard_normal()])
+        f = keep * X - step * gradient + 0.5 * name("e")
+    space = setting.states["x"]
+    return Chain(setting, (f if space == LINE else call("clip", f, *space),))
+
+
 def planar(rng: Random, order: float) -> Chain:
     space = rng.choice([LINE, LINE, HALF_LINE, (-1, 1), (-1, 1)])
     kind = rng.choice([Norm().kind, "l1", "linf"])
-    norm = Norm(kind, (1, rng.choice([1, 1, 0.5, 2])))
-    setting = Setting({"x": space, "y": space}, norm=norm)
+    setting = Setting({"x": space, "y": space}, norm=Norm(kind, rng.choice(SCALINGS)))
     a, d = rng.choices([-0.4, 0.2, 0.3, 0.5, 0.6], k=2)
     z = shock(rng, setting, order)
     first = a * X + term(rng, LIPSCHITZ, rng.choice([Y, Y, X + Y])) + z

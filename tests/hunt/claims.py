@@ -1,15 +1,26 @@
 """Random problems: a chain or a function, and a claim about it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import inf
 from random import Random
 
 import chains
 from chains import HALF_LINE, LINE, Chain, X, Y
-from expr import Expr, alias, call, lift
-from laws import LIGHT
+from expr import Expr, alias, between, branch, call, compare, grid, lift
+from laws import LIGHT, Density
 from problem import Problem, Setting
-from shapes import BOUNDED, LIPSCHITZ, STEEP, Weight, exponential, term, weight
+from shapes import (
+    BOUNDED,
+    LIPSCHITZ,
+    STEEP,
+    Weight,
+    exponential,
+    knots,
+    tabulated,
+    term,
+    weight,
+)
 
 
 def plain(rng: Random) -> Problem:
@@ -21,6 +32,15 @@ def plain(rng: Random) -> Problem:
     a = chains.coefficient(rng, setting, [0.5, 1, 2])
     first, second = term(rng, shapes, a * X), term(rng, shapes, other)
     g = rng.choice([first + second, first * second, term(rng, shapes, first + other)])
+    match rng.randrange(12):
+        case 0:
+            g = first + tabulated(rng)(other)
+        case 1:
+            values = [[rng.randint(-10, 10) / 10 for _ in range(3)] for _ in range(3)]
+            g = first + grid(X, other, knots(rng, 3), values)
+        case 2:
+            is_inside = compare(X, ">", 0) & ~compare(other, "<=", 0.5)
+            g = first + branch(is_inside, call("min", X, other - 0.5), 0)
     return _inequality(rng, "plain", setting, [], g, g)
 
 
@@ -32,6 +52,10 @@ def mean(rng: Random) -> Problem:
     f = alias("f(x)", chain.f[0])
     slope = alias("Df(x)", chain.slope)
     g = rng.choice([v.of(f), term(rng, LIPSCHITZ, f), slope * rng.choice(BOUNDED)(f)])
+    if isinstance(chain.setting.noises["z"], Density) and rng.random() < 0.1:
+        # No chain has an atom at these ends.
+        inside = between(-0.37, f, 0.83)
+        g = branch(rng.choice([inside, ~inside, inside | compare(f, ">", 1.61)]), 1, 0)
     shown = alias(f"E[{g}]", g)
     return _inequality(rng, "mean", chain.setting, [chain.definition()], g, shown)
 
@@ -47,6 +71,12 @@ def geometric(rng: Random) -> Problem:
         v = weight(rng, light=family is chains.additive)
         chain = family(rng, v.order + 1)
     return _geometric(chain, v.of(X), v.ratio(chain.f[0], X))
+
+
+def fitted(rng: Random) -> Problem:
+    v, chain = weight(rng, light=False), chains.fitted(rng)
+    problem = _geometric(chain, v.of(X), v.ratio(chain.f[0], X))
+    return replace(problem, kind="data")
 
 
 def planar(rng: Random) -> Problem:
@@ -105,15 +135,6 @@ def given_slope(rng: Random) -> Problem:
     body = [chain.definition(), "Df(x) = @", "V(x) = 1", chain.start()]
     body.append("prove geometric(r = 0.999)")
     return Problem("given slope", setting, body, "rate", chain.slope)
-
-
-KINDS: list[Callable[[Random], Problem]] = [
-    *[plain, mean, polynomial] * 2,
-    *[geometric] * 4,
-    planar,
-    semiexponential,
-    given_slope,
-]
 
 
 def _inequality(

@@ -16,6 +16,16 @@ SECTIONS = np.linspace(0, 1, 17)
 
 def expect(e: Expr, setting: Setting, points: Array, fineness: int = 1) -> Array:
     """E e at each row of `points`, whose columns follow `setting.box`."""
+    evaluation, masses = quadrature(e, setting, points, fineness)
+    with np.errstate(all="ignore"):
+        terms = evaluation.value(e) * masses
+    return terms.reshape(len(points), -1).sum(axis=1)
+
+
+def quadrature(
+    e: Expr, setting: Setting, points: Array, fineness: int
+) -> tuple[Evaluation, Array]:
+    """Nodes and masses that suit the kinks of e, in equally many rows for each point."""
     count = len(points)
     columns = {n: points[:, [i]] for i, n in enumerate(setting.box)}
     noises = dict(setting.noises)
@@ -36,8 +46,7 @@ def expect(e: Expr, setting: Setting, points: Array, fineness: int = 1) -> Array
                 variables[noise], masses = _rule(
                     law, split_edges(e, setting, columns, fineness)
                 )
-        terms = Evaluation(setting, variables).value(e) * masses * weights[:, None]
-    return terms.reshape(count, -1).sum(axis=1)
+    return Evaluation(setting, variables), masses * weights[:, None]
 
 
 def outer_rule(law: Law, fineness: int) -> tuple[Array, Array]:

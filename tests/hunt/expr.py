@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 INFIX = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4}
@@ -86,12 +87,57 @@ def alias(text: str, value: Expr) -> Expr:
     return Expr("alias", (value,), text)
 
 
-def branch(left: Expr, test: str, right: Term, then: Term, otherwise: Term) -> Expr:
-    """An `if` whose arms agree where the two sides of the test do."""
-    gap = left - right if test.startswith("<") else right - left
+@dataclass(frozen=True)
+class Test:
+    """Holds where `gap` is negative. Where that is 0, the answer must not matter."""
+
+    text: str
+    gap: Expr
+
+    def __and__(self, other: Test) -> Test:
+        return Test(f"{self.text} and {other.text}", call("max", self.gap, other.gap))
+
+    def __or__(self, other: Test) -> Test:
+        return Test(f"({self.text} or {other.text})", call("min", self.gap, other.gap))
+
+    def __invert__(self) -> Test:
+        return Test(f"not ({self.text})", -self.gap)
+
+
+def compare(left: Expr, sign: str, right: Term) -> Test:
+    gap = left - right if sign.startswith("<") else right - left
+    return Test(f"{left} {sign} {lift(right)}", gap)
+
+
+def between(low: float, middle: Expr, high: float) -> Test:
+    both = compare(middle, ">", low) & compare(middle, "<=", high)
+    return Test(f"{low} < {middle} <= {high}", both.gap)
+
+
+def branch(test: Test, then: Term, otherwise: Term) -> Expr:
     arms = lift(then), lift(otherwise)
-    text = f"(if {left} {test} {lift(right)} then {arms[0]} else {arms[1]})"
-    return alias(text, call("if", gap, *arms))
+    text = f"(if {test.text} then {arms[0]} else {arms[1]})"
+    return alias(text, call("if", test.gap, *arms))
+
+
+def polyline(u: Expr, knots: Sequence[float], values: Sequence[Term]) -> Expr:
+    """Linear between the knots, and level beyond them."""
+    total = lift(values[0])
+    for (a, p), (b, q) in itertools.pairwise(zip(knots, values, strict=True)):
+        total += (lift(q) - p) * (call("clip", u, a, b) - a) / (b - a)
+    return total
+
+
+def table(u: Expr, knots: Sequence[float], values: Sequence[float]) -> Expr:
+    text = f"table({u}, {tuple(knots)}, {tuple(values)})"
+    return alias(text, polyline(u, knots, values))
+
+
+def grid(u: Expr, v: Expr, knots: Sequence[float], rows: list[list[float]]) -> Expr:
+    """A table of two arguments, which share their knots."""
+    values = tuple(itertools.chain(*rows))
+    text = f"table({u}, {v}, {tuple(knots)}, {tuple(knots)}, {values})"
+    return alias(text, polyline(u, knots, [polyline(v, knots, row) for row in rows]))
 
 
 def _show(e: Expr, context: int) -> str:

@@ -126,10 +126,14 @@ class Evaluation:
         states, norm = list(self.setting.states), self.setting.norm
         if len(states) == 1:
             return self._abs(rows[0].get(states[0], 0.0))
+        inverse, places = np.linalg.inv(norm.matrix), [(0, 0), (0, 1), (1, 0), (1, 1)]
         a, b, c, d = (
-            rows[i].get(states[j], 0.0) * norm.scales[i] / norm.scales[j]
-            for i in range(2)
-            for j in range(2)
+            sum(
+                factor * rows[k].get(states[m], 0.0)
+                for k, m in places
+                if (factor := norm.matrix[i][k] * inverse[m, j])
+            )
+            for i, j in places
         )
         if norm.kind == "l2":
             return (np.hypot(a + d, b - c) + np.hypot(a - d, b + c)) / 2

@@ -24,6 +24,7 @@ class Atoms:
     values: Array
     masses: Array
     files: dict[str, str] = field(default_factory=dict)
+    columns: str = ""  # the names that a draw gives, if more than one
 
     def centre_and_spread(self) -> tuple[float, float]:
         mean = float(self.masses @ self.values)
@@ -82,6 +83,10 @@ def uniform(low: float, high: float) -> Density:
     return Density(f"uniform({low}, {high})", stats.uniform(low, high - low))
 
 
+def standard_normal() -> Density:
+    return Density("normal(0, 1)", stats.norm())
+
+
 def on_unit_interval(rng: Random) -> Law:
     a, b = rng.choices([0.5, 1, 1.5, 2, 3, 5], k=2)
     if rng.random() < 0.5:
@@ -102,9 +107,21 @@ def finite(rng: Random) -> Atoms:
             masses = rng.choice([(0.25, 0.5, 0.25), (0.1, 0.3, 0.6), (0.4, 0.4, 0.2)])
             pairs = ", ".join(f"{v}: {m}" for v, m in zip(values, masses, strict=True))
             return Atoms(f"discrete({pairs})", np.array(values), np.array(masses))
+    values = column(rng)
+    return rows(rng, values, values)
+
+
+def column(rng: Random) -> list[float]:
+    """Distinct values in rising order."""
+    return sorted(v / 20 for v in rng.sample(range(-40, 41), rng.choice([3, 3, 7, 20])))
+
+
+def rows(rng: Random, z: list[float], w: list[float]) -> Atoms:
+    """The column z of a file with these two columns."""
     file = f"rows-{rng.getrandbits(40):010x}.csv"
-    table = "z,w\n" + "".join(f"{v},{v}\n" for v in values)
-    return Atoms(f'rows("{file}")', np.array(values), np.full(3, 1 / 3), {file: table})
+    text = "z,w\n" + "".join(f"{a},{b}\n" for a, b in zip(z, w, strict=True))
+    masses = np.full(len(z), 1 / len(z))
+    return Atoms(f'rows("{file}")', np.array(z), masses, {file: text})
 
 
 def draw(rng: Random, order: float) -> Law:

@@ -1,19 +1,24 @@
 """A script with one free constant, and what its claim means."""
 
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from expr import Expr, decimal
-from laws import Law
+from laws import Atoms, Law
 
 Point = dict[str, float]
 Range = tuple[float, float]
+Matrix = tuple[tuple[float, float], tuple[float, float]]
+Constant = Literal["rate", "delta", "upper", "lower"]
+IDENTITY: Matrix = ((1, 0), (0, 1))
 
 
 @dataclass(frozen=True)
 class Norm:
     kind: Literal["l1", "l2", "linf"] = "l2"
-    scales: tuple[float, float] = (1, 1)
+    matrix: Matrix = IDENTITY
 
 
 @dataclass
@@ -24,18 +29,25 @@ class Setting:
     params: dict[str, Range] = field(default_factory=dict)
     noises: dict[str, Law] = field(default_factory=dict)
     norm: Norm = field(default_factory=Norm)
+    files: dict[str, str] = field(default_factory=dict)  # besides those of the noises
 
     @property
     def box(self) -> dict[str, Range]:
         return self.states | self.params
 
+    def all_files(self) -> dict[str, str]:
+        tables = (law.files for law in self.noises.values() if isinstance(law, Atoms))
+        return self.files | {n: text for files in tables for n, text in files.items()}
+
     def lines(self) -> list[str]:
-        lines = [f"param {n} in {_range(r)}" for n, r in self.params.items()]
-        lines += [f"state {n} in {_range(r)}" for n, r in self.states.items()]
-        lines += [f"noise {n} ~ {law.text}" for n, law in self.noises.items()]
+        lines = [f"param {n} in {interval(r)}" for n, r in self.params.items()]
+        lines += [f"state {n} in {interval(r)}" for n, r in self.states.items()]
+        for n, law in self.noises.items():
+            columns = law.columns if isinstance(law, Atoms) else ""
+            lines.append(f"noise {columns or n} ~ {law.text}")
         if self.norm != Norm():
-            a, b = self.norm.scales
-            scaled = "" if a == b == 1 else f" scaled [[{a}, 0], [0, {b}]]"
+            matrix = self.norm.matrix
+            scaled = "" if matrix == IDENTITY else f" scaled {[*map(list, matrix)]}"
             lines.append(f"norm {self.norm.kind}{scaled}")
         return lines
 
@@ -51,14 +63,22 @@ class Problem:
     kind: str
     setting: Setting
     body: list[str]
-    constant: Literal["rate", "delta", "upper", "lower"]
+    constant: Constant
     score: Expr
     side: Expr | None = None
+    declarations: list[str] | None = None  # where they are not the setting's
 
-    def script(self, level: float) -> str:
+    def script(self, level: float | None) -> str:
+        """Without a level, the prover is to find the constant."""
+        text = "\n".join((self.declarations or self.setting.lines()) + self.body) + "\n"
+        if level is None:
+            return text.replace("(r = @)", "").replace(", delta = @", "")
         value = -level if self.constant in ("delta", "lower") else level
-        text = "\n".join(self.setting.lines() + self.body) + "\n"
         return text.replace("@", decimal(value))
+
+    def at(self, a: float) -> Problem:
+        """The problem with its parameter fixed."""
+        return replace(self, setting=replace(self.setting, params={"a": (a, a)}))
 
     def scale(self, level: float) -> float:
         """What a margin around this level is relative to."""
@@ -73,6 +93,6 @@ class Problem:
         return 0.02 < abs(level) < 1e4
 
 
-def _range(ends: Range) -> str:
+def interval(ends: Range) -> str:
     low, high = map(decimal, ends)
     return f"{'(' if 'inf' in low else '['}{low}, {high}{')' if 'inf' in high else ']'}"

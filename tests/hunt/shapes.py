@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from expr import Expr, branch, call, lift, name
+from expr import Expr, between, branch, call, compare, lift, name, table
 from laws import LIGHT
 
 Shape = Callable[[Expr], Expr]
@@ -22,7 +22,8 @@ BRAKES: list[Shape] = [
     lambda u: u / (1 + call("abs", u)),
     lambda u: u / call("sqrt", 1 + u**2),
     lambda u: call("sign", u) * call("min", call("abs", u), 1),
-    lambda u: branch(call("abs", u), "<=", 1, u, call("sign", u)),
+    lambda u: branch(compare(call("abs", u), "<=", 1), u, call("sign", u)),
+    lambda u: branch(compare(u, ">=", -1) & compare(u, "<", 1), u, call("sign", u)),
     lambda u: 2 * call("Phi", u) - 1,
 ]
 # Positive at 0, and falling to 0 on both sides.
@@ -31,6 +32,7 @@ BUMPS: list[Shape] = [
     lambda u: 1 / (1 + u**2),
     lambda u: call("max", 1 - call("abs", u), 0),
     lambda u: call("exp", -call("abs", u)),
+    lambda u: branch(compare(u, "<", -1) | compare(u, ">=", 1), 0, 1 - u**2),
 ]
 BOUNDED: list[Shape] = [
     *BRAKES,
@@ -38,6 +40,7 @@ BOUNDED: list[Shape] = [
     *map(_builtin, ["sin", "cos", "sigmoid", "Phi"]),
     lambda u: call("expm1", -call("abs", u)),
     lambda u: u / (1 + u**2),
+    lambda u: branch(between(0, u, 2), u * (2 - u) / 2, 0),
     lambda u: 2 / name("pi") * call("atan", u),
 ]
 # Not negative, with a slope in [-1, 1].
@@ -46,7 +49,8 @@ FOLDS: list[Shape] = [
     lambda u: call("max", 0, u),
     _builtin("abs"),
     _builtin("softplus"),
-    lambda u: branch(u, ">", 0, u, 0),
+    lambda u: branch(compare(u, ">", 0), u, 0),
+    lambda u: branch(~compare(u, ">=", 0), 0, u),
 ]
 LIPSCHITZ: list[Shape] = [
     *BOUNDED,
@@ -56,8 +60,8 @@ LIPSCHITZ: list[Shape] = [
     lambda u: call("log", 1 + u**2),
     lambda u: call("log1p", call("abs", u)),
     lambda u: call("sign", u) * call("max", call("abs", u) - 0.5, 0),
-    lambda u: branch(u, "<", 0, -0.5 * u, u),
-    lambda u: branch(call("abs", u), ">=", 1, call("abs", u) - 0.5, u**2 / 2),
+    lambda u: branch(compare(u, "<", 0), -0.5 * u, u),
+    lambda u: branch(compare(call("abs", u), ">=", 1), call("abs", u) - 0.5, u**2 / 2),
 ]
 # For a bounded argument only.
 STEEP: list[Shape] = [
@@ -74,6 +78,17 @@ def term(rng: Random, shapes: list[Shape], u: Expr) -> Expr:
     return rng.choice([-0.5, -0.3, -0.1, 0.2, 0.25, 0.4, 0.6]) * rng.choice(shapes)(
         inner
     )
+
+
+def knots(rng: Random, count: int) -> list[float]:
+    return sorted(k / 2 for k in rng.sample(range(-5, 7), count))
+
+
+def tabulated(rng: Random) -> Shape:
+    """A table with values between 1 and 2."""
+    places = knots(rng, rng.randint(2, 6))
+    values = [rng.randint(10, 20) / 10 for _ in places]
+    return lambda u: table(u, places, values)
 
 
 @dataclass(frozen=True)
@@ -102,6 +117,7 @@ def weight(rng: Random, light: bool) -> Weight:
         Weight(lambda u: lift(1), 0),
         Weight(lambda u: 1 + c * bump(u), 0),
         Weight(lambda u: m - bump(u), 0),
+        Weight(tabulated(rng), 0),
         Weight(lambda u: 1 + c * u**2, 2),
         Weight(lambda u: 1 + c * call("abs", u), 1),
         Weight(lambda u: (1 + c * u**2) ** (p / 2), p),
