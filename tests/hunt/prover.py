@@ -10,20 +10,18 @@ from typing import Any
 Answer = dict[str, Any]
 GRACE = 3  # seconds of processor time past the timeout, after which a run is stopped
 PATIENCE = 120  # the same on the clock, which a busy machine stretches
-TRIALS = 30  # `tune` makes about this many proofs, each with the whole timeout
 
 
 def verify(program: str, script: Path, timeout: float) -> Answer:
     """A panic or a hang has the verdict `crash`."""
     command = [program, "verify", "--json", "--jobs", "1", "--timeout", str(timeout)]
-    allowed = timeout * (TRIALS if script.read_text().startswith("tune") else 1)
-    limit = f'ulimit -c 0; ulimit -S -t {math.ceil(allowed) + GRACE}; exec "$@"'
+    limit = f'ulimit -c 0; ulimit -S -t {math.ceil(timeout) + GRACE}; exec "$@"'
     try:
         run = subprocess.run(
             ["sh", "-c", limit, "sh", *command, str(script)],
             capture_output=True,
             text=True,
-            timeout=allowed + PATIENCE,
+            timeout=timeout + PATIENCE,
             check=False,
         )
     except subprocess.TimeoutExpired:

@@ -14,6 +14,8 @@ from problem import Point, Problem, Range, Setting
 
 PEAKS = 3
 FAR = [1e3, 1e4, 1e6, 1e9]
+REMOTE = 1e120  # a ratio of logarithms is still far from its limit at the last of those
+PERIOD = 80 * np.pi  # common to the waves in any script
 
 
 class Peak(NamedTuple):
@@ -24,25 +26,31 @@ class Peak(NamedTuple):
 def threshold(problem: Problem, margin: float) -> Peak | None:
     """None if no constant is worth claiming, or the reference is too rough to tell."""
     setting = problem.setting
-    peak = supremum(problem.score, setting, problem.admits)
+    is_slow = problem.constant == "rate" and _has(problem.score, "log")
+    peak = supremum(problem.score, setting, problem.admits, is_slow)
     if peak is None:
         return None
     if problem.side and not supremum(problem.side, setting, lambda v: v < 1 + 1e-9):
         return None
     point = np.array([list(peak.point.values())])
-    # A peak at the end of an axis stands for a limit only if the score has settled.
-    nearer = np.where(abs(point) > FAR[-1] / 10, point / 10, point)
+    # A peak far out stands for a limit only if the score has settled.
+    nearer = np.where(
+        abs(point) > 1e5, point - np.round(0.9 * point / PERIOD) * PERIOD, point
+    )
+    nearer = np.where(abs(point) > 10 * FAR[-1], np.sign(point) * FAR[-1], nearer)
     levels = expect(problem.score, setting, np.vstack([point, nearer]), fineness=6)
     if not abs(levels - peak.level).max() < margin * problem.scale(peak.level) / 10:
         return None
     return Peak(float(levels[0]), peak.point)
 
 
-def supremum(e: Expr, setting: Setting, wanted: Callable[[float], bool]) -> Peak | None:
+def supremum(
+    e: Expr, setting: Setting, wanted: Callable[[float], bool], is_slow: bool = False
+) -> Peak | None:
     """The supremum of E e over the box, unless it turns out not to be `wanted`."""
-    waves = any(node.op in ("sin", "cos") for node in e.nodes())
+    waves = _has(e, "sin", "cos")
     size = {1: 80, 2: 18}[len(setting.states)] // (1 + len(setting.params))
-    axes = [_axis(ends, size, waves) for ends in setting.states.values()]
+    axes = [_axis(ends, size, waves, is_slow) for ends in setting.states.values()]
     axes += [np.linspace(*ends, 3) for ends in setting.params.values()]
 
     def locate(places: Array) -> Array:
@@ -83,11 +91,16 @@ def supremum(e: Expr, setting: Setting, wanted: Callable[[float], bool]) -> Peak
     return Peak(float(level), point)
 
 
-def _axis(ends: Range, size: int, waves: bool) -> Array:
+def _has(e: Expr, *ops: str) -> bool:
+    return any(node.op in ops for node in e.nodes())
+
+
+def _axis(ends: Range, size: int, waves: bool, is_slow: bool) -> Array:
     low, high = ends
     if np.isfinite(ends).all():
         return np.linspace(low, high, size + 1)
     near = np.sinh(np.linspace(0, 3.5, size // 2 + 1))
     far = [[30, 100], FAR, 1e7 + np.linspace(0, 7, size // 4) if waves else [2e6]]
+    far.append(REMOTE * np.arange(1, 1 + is_slow * (size // 4 if waves else 1)))
     half = np.unique(np.concatenate([near, *far]))
     return low + half if np.isfinite(low) else np.concatenate([-half[:0:-1], half])
