@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::verify::verify_model;
-use super::{Options, Script, Verdict, Verification, proved_bounds};
+use super::{Failure, Options, Script, Verdict, Verification, proved_bounds};
 use crate::arith::Rational;
 use crate::bound;
 use crate::certificate::Certificate;
@@ -78,6 +78,13 @@ pub(super) fn verify_tuned(
     let mut result = best?.result;
     let share = started.elapsed().as_secs_f64() / result.0.outcomes.len() as f64;
     result.0.outcomes.iter_mut().for_each(|outcome| outcome.seconds = share);
+    // A witness against the values that were picked says nothing of the others.
+    for outcome in &mut result.0.outcomes {
+        if let Verdict::Refuted(failure) = &outcome.verdict {
+            let reason = format!("no tuned value that was tried is proved; at the one shown, {}", failure.reason);
+            outcome.verdict = Verdict::Undecided(Failure { reason, witness: Vec::new(), ..failure.clone() });
+        }
+    }
     Ok(result)
 }
 
