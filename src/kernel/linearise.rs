@@ -12,12 +12,10 @@ use super::envelope::{Envelope, Separation, merged};
 use super::{Cell, Linearisation, leading_terms};
 use crate::arith::{Function, Range, Rational};
 use crate::expr::{Expr, Facts, Op, Var, Vars};
-use crate::law::{Law, may_depend_on_order};
+use crate::law::{Law, may_depend_on_order, written_out};
 
 const MAX_ORDER: usize = 8;
 const MAX_INCREMENTS: usize = 4;
-/// A table that meets the large coordinates is written out row by row, up to this many rows.
-const MAX_WRITTEN_ROWS: usize = 12;
 const MAX_TERMS: usize = 200;
 
 /// The same function on the cell, with unknowns, and with no mean that depends on a large coordinate.
@@ -34,14 +32,14 @@ pub(super) fn means(expr: &Expr, cell: &Cell, laws: &[Law], choice: &Linearisati
         if !body.free().meets(&large) || has_failed.get() {
             return Some(node.clone());
         }
-        let short_table = laws.iter().find_map(|law| match law {
-            Law::Finite(table) if law.is_used_by(body) && table.rows().len() <= MAX_WRITTEN_ROWS => Some(table),
+        let by_rows = laws.iter().find_map(|law| match law {
+            Law::Finite(table) if law.is_used_by(body) && !law.is_used_by(node) => {
+                written_out(body, table, |row| again(&cell.facts().restrict(&row.expect(noises))))
+            }
             _ => None,
         });
-        if let Some(table) = short_table.filter(|table| table.vars().iter().all(|var| !node.depends_on(*var))) {
-            let rows = (0..table.rows().len())
-                .map(|row| again(&cell.facts().restrict(&body.substitute(&table.assignment(row)).expect(noises))));
-            return Some(Expr::combination(Rational::ZERO, rows.zip(table.weights().iter().cloned())));
+        if by_rows.is_some() {
+            return by_rows;
         }
         let expanded = Mean::new(node, noises, cell, choice).and_then(|mean| mean.expand());
         has_failed.set(expanded.is_none());

@@ -7,13 +7,12 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::antiderivative::Kernel;
+use super::atoms::{first_written_out, is_short, written_out};
 use super::piecewise::Integration;
 use super::{Law, poisson, separable};
 use crate::arith::{Function, Range, Rational};
 use crate::expr::{Expr, Facts, Op, Table, Var, Vars};
 
-/// A mean is written out atom by atom up to this many atoms.
-const MAX_WRITTEN_ATOMS: usize = 12;
 /// The integrals of one expression are split at no more kinks than this.
 const MAX_KINKS: usize = 400;
 
@@ -60,7 +59,9 @@ impl<'a> Means<'a> {
                 Some(integration.between(body, &Expr::one(), &again(lo), &again(hi), facts))
             }
             (Op::Rows(table), [body]) if self.kinks == Kinks::Split && !body.has_mean() => {
-                Some(sum_over_rows(&again(body), table))
+                let body = again(body);
+                let rows = may_jump_in_one(&body, table.vars()).then(|| written_out(&body, table, Expr::clone));
+                Some(rows.flatten().unwrap_or_else(|| sum_over_rows(&body, table)))
             }
             _ => None,
         })
@@ -109,7 +110,7 @@ impl<'a> Means<'a> {
         // The first noise to go is one that leaves no new integral, if there is one. A long table goes last.
         let mut order = laws.clone();
         order.sort_by_key(|law| match law {
-            Law::Finite(table) if table.rows().len() <= MAX_WRITTEN_ATOMS => 0,
+            Law::Finite(table) if is_short(table) => 0,
             // A limit that moves towards a pole of the density has no finite enclosure.
             Law::Continuous(law) if Facts::new([(law.var, law.support.closure())]).is_regular(&law.density, false) => 1,
             Law::Continuous(_) => 2,
@@ -141,11 +142,9 @@ impl<'a> Means<'a> {
 
     fn over_one(&self, body: &Expr, law: &Law, facts: &Facts) -> Expr {
         match law {
-            Law::Finite(table) if table.rows().len() <= MAX_WRITTEN_ATOMS => {
-                let atoms = (0..table.rows().len()).map(|row| facts.restrict(&body.substitute(&table.assignment(row))));
-                Expr::combination(Rational::ZERO, atoms.zip(table.weights().iter().cloned()))
+            Law::Finite(table) => {
+                written_out(body, table, |atom| facts.restrict(atom)).unwrap_or_else(|| sum_over_rows(body, table))
             }
-            Law::Finite(table) => sum_over_rows(body, table),
             Law::Continuous(law) => {
                 let (lo, hi) = (Expr::limit(law.support.lower()), Expr::limit(law.support.upper()));
                 Integration { var: law.var, law: Some(law), kinks: self.kinks, budget: &self.budget }.between(
@@ -166,10 +165,23 @@ impl<'a> Means<'a> {
                     .iter()
                     .map(closed_form)
                     .sum::<Option<Expr>>()
+                    .or_else(|| {
+                        let is_wanted = self.kinks == Kinks::Split && may_jump_in_one(&body, &[*var]);
+                        is_wanted.then(|| first_written_out(&body, *var, mean, |atom| facts.restrict(atom)))?
+                    })
                     .unwrap_or_else(|| body.poisson_mean(*var, mean))
             }
         }
     }
+}
+
+/// Does each atom of these variables give a branch on one other variable? A cell can be cut there, once that shows.
+fn may_jump_in_one(body: &Expr, atoms: &[Var]) -> bool {
+    let is_cut = |switch: &Expr| {
+        let own = switch.free().iter().filter(|var| atoms.contains(var)).count();
+        own > 0 && switch.free().iter().count() == own + 1
+    };
+    !body.has_mean() && body.nodes().iter().any(|node| *node.op() == Op::Branch && is_cut(&node.args()[0]))
 }
 
 /// May the iterated mean of a term change with the order of these noises, as that of (1 − zw)·exp(−zw) does? Such

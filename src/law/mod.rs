@@ -4,6 +4,7 @@
 //! formula, so they may hold parameters.
 
 mod antiderivative;
+mod atoms;
 mod beta;
 mod binomial;
 mod discrete;
@@ -22,6 +23,7 @@ mod weibull;
 
 use std::sync::Arc;
 
+pub use atoms::written_out;
 pub use discrete::discrete;
 pub use expectation::{Kinks, Means, may_depend_on_order};
 
