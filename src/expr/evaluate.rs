@@ -110,7 +110,8 @@ impl<'t, A: Algebra> Evaluator<'t, A> {
         let frontier = [self.algebra.frontier(), &[from]].concat();
         let inherited = self.bindings.iter().map(|(var, value)| (*var, self.algebra.to_growth(value)));
         let bindings = inherited.chain([(var, Growth::variable(frontier.len() - 1, &frontier))]).collect();
-        Evaluator { depth: self.depth + 1, ..Evaluator::new(tape, AtInfinity { frontier }, bindings) }
+        let (depth, ranges) = (self.depth + 1, self.ranges.clone());
+        Evaluator { depth, ranges, ..Evaluator::new(tape, AtInfinity { frontier }, bindings) }
     }
 
     /// The value in a slot, with more variables bound.
