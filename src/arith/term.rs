@@ -71,8 +71,15 @@ impl<R: Real> Term<R> {
 
     pub fn mul(&self, other: &Self, frontier: &Frontier<R>) -> Self {
         let count = self.scales.len().max(other.scales.len());
-        let scales = (0..count).map(|index| self.scale_of(index).mul(&other.scale_of(index), &frontier[index]));
-        Self { coefficient: self.coefficient.mul(&other.coefficient), scales: scales.collect() }
+        let mut coefficient = self.coefficient.mul(&other.coefficient);
+        let scales = (0..count).map(|index| {
+            let (mut own, mut theirs) = (self.scale_of(index), other.scale_of(index));
+            if own.give_way_to(&theirs) || theirs.give_way_to(&own) {
+                coefficient = coefficient.mul(&Interval::between(0.0, 1.0));
+            }
+            own.mul(&theirs, &frontier[index])
+        });
+        Self { scales: scales.collect(), coefficient }
     }
 
     /// Writes both over common scales, and joins the two coefficients by a positively homogeneous operation.
@@ -181,6 +188,10 @@ impl<R: Real> Term<R> {
         let count = Rational::from(levels.len() as i64);
         let mut result = Self::from(Interval::one());
         if levels.len() > 1 {
+            // An exponent that may be 0 leaves no order of growth to speak of.
+            if rate.is_non_positive() && !rate.is_negative() {
+                return None;
+            }
             result = Interval::between(0.0, 1.0).into();
             rate = Interval::point(rate.hi().clone()).div(&R::enclose(&count));
         }
