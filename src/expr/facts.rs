@@ -7,11 +7,16 @@ use rustc_hash::FxHashMap;
 use super::{AtInfinity, Evaluator, Expr, NoIntegrals, Op, Tape, Var};
 use crate::arith::{Big, Function, Range, Rational, Real, Signs, with_precision};
 
+/// Each arm that is entered doubles the work on a range.
+const MAX_ARMS_ENTERED: usize = 2;
+
 /// A range for each of some variables and of some other expressions.
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     known: FxHashMap<Expr, Range>,
     knows_of_sums: bool,
+    /// How many arms deep a range is being sharpened by their switches.
+    arms_entered: usize,
     derived: RefCell<FxHashMap<Expr, Range>>,
 }
 
@@ -29,7 +34,7 @@ impl Facts {
     }
 
     fn fresh(&self) -> Self {
-        Self { known: self.known.clone(), knows_of_sums: self.knows_of_sums, derived: RefCell::default() }
+        Self { known: self.known.clone(), derived: RefCell::default(), ..*self }
     }
 
     /// The facts inside a node that binds these variables: whatever was known of their namesakes is dropped.
@@ -109,7 +114,9 @@ impl Facts {
             (Op::Max, [left, right]) => self.range(left).max(&self.range(right)),
             (Op::Branch, [switch, arms @ ..]) => {
                 let taken = arms.iter().zip(self.range(switch).signs()).filter(|(_, is_taken)| *is_taken);
-                taken.map(|(arm, _)| self.range(arm)).reduce(|hull, arm| hull.hull(&arm)).unwrap_or(Range::ENTIRE)
+                let ranges = itertools::Itertools::dedup(taken.map(|(arm, _)| arm))
+                    .map(|arm| self.range_where(arm, switch, std::array::from_fn(|sign| arms[sign] == *arm)));
+                ranges.reduce(|hull, arm| hull.hull(&arm)).unwrap_or(Range::ENTIRE)
             }
             (Op::Norm(kind), entries) => match kind.formula(entries) {
                 Some(formula) => self.range(&formula),
@@ -123,6 +130,16 @@ impl Facts {
             (Op::Rows(table), [body]) => self.binding(table.ranges()).range(body).scale(table.total_weight()),
             _ => Range::ENTIRE,
         }
+    }
+
+    /// The range of an arm. Lemma: it counts only where its switch has one of its signs.
+    fn range_where(&self, arm: &Expr, switch: &Expr, signs: Signs) -> Range {
+        let range = self.range(arm);
+        let is_short = arm.depth() <= switch.depth().min(6) + 4 && arm.free() == switch.free();
+        if range.is_bounded() || !is_short || self.arms_entered >= MAX_ARMS_ENTERED {
+            return range;
+        }
+        Self { arms_entered: self.arms_entered + 1, ..self.assuming(switch, signs) }.range(arm)
     }
 
     /// Lemma: a continuous function of one variable whose slope keeps one strict sign lies between its values at the
