@@ -32,20 +32,42 @@ pub(super) fn constant(coefficient: Expr) -> Series {
     if coefficient.is_zero() { Vec::new() } else { vec![(Expr::one(), coefficient)] }
 }
 
+/// What the order of a scale depends on.
+struct Rank {
+    exponent: Expr,
+    /// The total power of the coordinates, and of their logarithms.
+    powers: [Rational; 2],
+}
+
+impl Rank {
+    fn of(scale: &Expr) -> Self {
+        let mut rank = Self { exponent: Expr::zero(), powers: [Rational::ZERO, Rational::ZERO] };
+        for (base, power) in scale.factors().1 {
+            match base.argument_of(crate::arith::Function::Exp) {
+                Some(exponent) => rank.exponent = exponent.clone(),
+                None => {
+                    let total = &mut rank.powers[usize::from(base.as_variable().is_none())];
+                    *total = &*total + power;
+                }
+            }
+        }
+        rank
+    }
+}
+
 impl Orders<'_> {
     /// Whether a scale grows, stays level or decays.
     pub fn trend(&self, scale: &Expr) -> Ordering {
-        let (mut power, mut log_power) = (Rational::ZERO, Rational::ZERO);
-        for (base, exponent) in scale.factors().1 {
-            if let Some(argument) = base.argument_of(crate::arith::Function::Exp) {
-                let terms = argument.summands().into_iter().map(|term| self.split_scale(&term));
-                let Some((_, rate)) = self.sorted(terms.collect(), 2).into_iter().next() else { continue };
-                return if self.facts.signs(&rate)[2] { Ordering::Greater } else { Ordering::Less };
-            }
-            let total = if base.as_variable().is_some() { &mut power } else { &mut log_power };
-            *total = &*total + exponent;
-        }
-        power.sign().then(log_power.sign())
+        self.compare(&Rank::of(scale), &Rank::of(&Expr::one()))
+    }
+
+    fn compare(&self, left: &Rank, right: &Rank) -> Ordering {
+        let by_exponent = (left.exponent != right.exponent).then(|| {
+            let terms = (&left.exponent - &right.exponent).summands().into_iter().map(|term| self.split_scale(&term));
+            let (_, rate) = self.sorted(terms.collect(), 2).into_iter().next()?;
+            Some(if self.facts.signs(&rate)[2] { Ordering::Greater } else { Ordering::Less })
+        });
+        by_exponent.flatten().unwrap_or_else(|| left.powers.cmp(&right.powers))
     }
 
     /// The factors of a term that are scales, and the others.
@@ -71,16 +93,17 @@ impl Orders<'_> {
         let sums =
             groups.into_iter().map(|(scale, coefficients)| (scale, coefficients.into_iter().sum::<Expr>().expand()));
         let mut rest: Series = sums.filter(|(_, coefficient)| !coefficient.is_zero()).collect();
-        let mut series = Vec::new();
+        let (mut series, mut ranks) = (Vec::new(), rest.iter().map(|(scale, _)| Rank::of(scale)).collect::<Vec<_>>());
         while !rest.is_empty() {
             let lead = (1..rest.len())
-                .fold(0, |lead, next| if self.trend(&(&rest[next].0 / &rest[lead].0)).is_gt() { next } else { lead });
+                .fold(0, |lead, next| if self.compare(&ranks[next], &ranks[lead]).is_gt() { next } else { lead });
             if series.len() + 1 == length && rest.len() > 1 {
                 let scale = rest[lead].0.clone();
                 let lump: Expr = rest.drain(..).map(|(own, coefficient)| (own / &scale).hold() * coefficient).sum();
                 series.push((scale, lump.hold()));
             } else {
                 series.push(rest.remove(lead));
+                ranks.remove(lead);
             }
         }
         series
