@@ -77,7 +77,7 @@ pub(super) struct Item {
 
     /// How many cells in a row have had a centre of unknown sign.
     pub unclear: usize,
-    /// How often each coordinate has been split.
+    /// How often each coordinate has been halved.
     pub splits: smallvec::SmallVec<[(Var, usize); 4]>,
     /// The points where a switch of the goal changes sign, once they have been looked for.
     pub kinks: Option<Arc<Point>>,
@@ -98,6 +98,7 @@ pub(super) struct Taken {
     pub monotone: usize,
     pub charts: usize,
     pub tail_quadrature: bool,
+    pub tail_retries: usize,
 }
 
 /// What to do with an item.
@@ -170,6 +171,7 @@ impl Item {
         let child = |(index, task): (usize, Task)| {
             let mut child = self.child(task);
             match step {
+                Step::Split { at: Some(_), .. } => {}
                 Step::Split { var, .. } => child.count_halvings(*var, 1),
                 _ => (child.age, child.kinks, child.form) = (0, None, first_form(&child.task)),
             }
