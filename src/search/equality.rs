@@ -1,6 +1,6 @@
 //! Goals that reach 0, where no enclosure will ever be negative.
 
-use super::explore::{Item, Move, Point, Search, Stop, Taken};
+use super::explore::{Cause, Item, Move, Point, Search, Stop, Taken};
 use super::measure::{Fineness, cell_at, read};
 use super::numbers::simplest;
 use crate::expr::Side;
@@ -48,9 +48,14 @@ impl Search<'_> {
         let point: Point = cell.0.iter().map(|axis| (axis.var, simplest(&axis.range))).collect();
         let reading = read(goal.tape(form), &cell_at(&point), Some(0), Fineness::default(), work);
         let is_in_cell = cell.0.iter().zip(&point).all(|(axis, (_, at))| axis.range.contains(at));
+        let is_blurred = reading.width() > 1e-9 && reading.width().is_finite();
         match reading.enclosure.signs {
             [true, false, false] => return Ok(None),
             [false, false, true] if is_in_cell => return self.try_witness(item, &point, work).map(|()| None),
+            // No exact rule makes up for the remainder of a series.
+            [true, _, true] if is_in_cell && item.taken.expansion && is_blurred => {
+                return Err(item.stuck(Cause::TooClose, Some(reading.enclosure.range)));
+            }
             _ if is_in_cell && item.age <= 4 => self.try_witness(item, &point, work)?,
             _ => {}
         }

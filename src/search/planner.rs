@@ -203,6 +203,7 @@ impl<'a> Planner<'a> {
             let algebra = &evaluator.algebra;
             if algebra.estimate(&rest).1 <= self.fineness.tolerance * algebra.estimate(&sum).0.abs()
                 || round == 5
+                || algebra.estimate(&sum).1.is_infinite()
                 || evaluator.work > self.max_work
             {
                 self.plan.extend(tokens);

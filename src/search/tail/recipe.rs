@@ -1,15 +1,17 @@
 //! The sequences of rewrites that make a tail decidable.
 
-use super::explore::Item;
-use super::measure::constants_step;
+use super::outward::{FAR, far_out};
 use crate::arith::Rational;
 use crate::expr::{Expr, Op};
 use crate::kernel::{Chart, Form, Linearisation, Step, Task, leading_terms};
 use crate::law::Law;
+use crate::search::explore::Item;
+use crate::search::measure::{constants_step, with_constants};
 
-/// Does an integral remain that depends on a large coordinate?
+/// Does an integral remain that depends on an unbounded coordinate?
 pub(super) fn has_moving_integral(task: &Task) -> bool {
-    let (large, solved) = (task.cell.large(), task.goal.form(Form::Solved));
+    let large = task.cell.0.iter().filter(|axis| !axis.range.is_bounded()).map(|axis| axis.var).collect();
+    let solved = task.goal.form(Form::Solved);
     solved.has_mean()
         && solved
             .nodes()
@@ -44,6 +46,7 @@ fn linearisations(task: &Task) -> Vec<Linearisation> {
     let shapes = [
         (2, 2, (1, 2), (1, 1)),
         (4, 4, (1, 2), (1, 1)),
+        (4, 8, (2, 1), (1, 2)),
         (4, 4, (1, 1), (1, 2)),
         (3, 3, (1, 64), (1, 1)),
         (4, 8, (1, 1), (7, 8)),
@@ -87,13 +90,13 @@ pub fn leading_term(task: &Task, var: crate::expr::Var, is_negative: bool) -> Op
     if is_negative {
         item = item.after(&Step::Chart(Chart::Reflect(var)), work)?.pop()?;
     }
-    let far = super::tail::far_out(&item.task.cell, &[var], 200);
+    let far = far_out(&item.task.cell, &[var], FAR);
     let item = Item::new(item.task.then(&item.task.goal.expr, far));
     let mut ways = [Vec::new()].into_iter().filter(|_| !has_moving_integral(&item.task)).chain(
         recipes(&item.task).into_iter().filter(|recipe| recipe[0] != Step::Rescale).map(|recipe| recipe[..1].to_vec()),
     );
     ways.find_map(|way| {
-        let task = super::measure::with_constants(item.cooked(&way, work)?.1.task, work);
+        let task = with_constants(item.cooked(&way, work)?.1.task, work);
         let (scale, coefficient) = leading_terms(task.goal.form(Form::Solved), &task.cell, 4).into_iter().next()?;
         let range = task.cell.facts().range(&coefficient);
         (range.is_bounded() && !range.signs()[1]).then_some((scale, coefficient))
