@@ -152,11 +152,11 @@ fn exponentials_apart(expr: &Expr) -> Expr {
         let is_mixed = |part: &Expr| part.free().iter().count() > 1;
         let exponent = node.argument_of(crate::arith::Function::Exp).filter(|exponent| is_mixed(exponent))?;
         // Multiplied out, a term such as −(x + z)² would lose its sign.
-        let (mut terms, others): (Vec<_>, Vec<_>) =
+        let (signed, others): (Vec<_>, Vec<_>) =
             exponent.summands().into_iter().partition(|term| is_mixed(term) && (-term).is_evidently_non_negative());
-        terms.extend(others.into_iter().sum::<Expr>().expand().summands());
-        let factor = |vars| terms.iter().filter(|term| term.free() == vars).cloned().sum::<Expr>().exp().hold();
-        let sets = terms.iter().map(Expr::free).unique().collect_vec();
-        Some(if sets.len() > 1 { sets.into_iter().map(factor).product() } else { node.clone() })
+        let terms = others.into_iter().sum::<Expr>().expand().summands();
+        let part = |vars| terms.iter().filter(|term| term.free() == vars).cloned().sum::<Expr>();
+        let parts = terms.iter().map(Expr::free).unique().map(part).chain(signed).collect_vec();
+        Some(if parts.len() > 1 { parts.iter().map(|part| part.exp().hold()).product() } else { node.clone() })
     })
 }
