@@ -82,14 +82,22 @@ impl Item {
         if margin > 0.0 {
             fineness.tolerance = fineness.tolerance.min(0.2 * margin);
         }
-        read_from(tape, cell, Some(order), (fineness, &at_centre.plan), work)
+        let reading = read_from(tape, cell, Some(order), (fineness, &at_centre.plan), work);
+        // Across a jump, the goal may come much closer to 0 than it does at the centre.
+        let (excess, size) = (reading.enclosure.range.1, reading.fineness.sizes[0]);
+        if excess > 0.0 && excess < -0.1 * at_centre.enclosure.estimate.0 && self.age >= 6 && size > 0.0 {
+            return self.read(self.form, Fineness::new((0.1 * excess / size).min(1e-2), 60), work);
+        }
+        reading
     }
 
     /// Now and then the other form gets its chance, and keeps it if it does better.
     fn with_better_form(&mut self, reading: Option<Reading>, work: &mut u64) -> Option<Reading> {
         let (goal, width) = (&self.task.goal, reading.as_ref().map_or(f64::INFINITY, Reading::width));
+        let size = reading.as_ref().map_or(0.0, |reading| reading.fineness.sizes[0]);
+        let is_wild = width.is_infinite() || width > 10.0 * (1.0 + size) && self.axes().len() > 1;
         let is_due = match (goal.expr.has_mean(), goal.expr.has_switch()) {
-            (true, _) => width.is_infinite() && self.age % 2 == 1 || self.age % 8 == 7,
+            (true, _) => is_wild && self.age % 2 == 1 || self.age % 8 == 7,
             (false, true) => self.age.is_multiple_of(5),
             (false, false) => width.is_infinite() && self.age.is_multiple_of(5) || self.age % 12 == 11,
         };
@@ -188,7 +196,7 @@ impl Search<'_> {
             fineness.pieces = if item.has_table() { [14, 8] } else { fineness.pieces };
         }
         let is_enough = |reading: &Reading| (is_point || !reading.enclosure.signs[0]) && reading.has_one_sign();
-        let centre = cell_at(&centre_of(&item.task.cell));
+        let centre = cell_at(&item.typical_point());
         let at_centre = sharpen(item.tape(), &centre, (fineness, 0.5), true, &is_enough, work);
         if is_point && item.is_met_by(&at_centre) {
             let own = if has_integrals { at_centre } else { item.read(item.form, at_centre.fineness, work) };

@@ -42,6 +42,21 @@ pub(super) fn confirm(
     })
 }
 
+impl Item {
+    /// The centre of the cell, or a point beside it: a jump along a diagonal passes through many centres.
+    pub fn typical_point(&self) -> Point {
+        let (goal, mut point) = (&self.task.goal, centre_of(&self.task.cell));
+        if goal.expr.has_switch() && self.axes().len() > 1 {
+            for (((_, at), axis), shift) in point.iter_mut().zip(&self.task.cell.0).zip([1, 11, 29].iter().cycle()) {
+                if let (Some(hi), false) = (axis.range.upper(), axis.quantifier == Quantifier::EveryAtom) {
+                    *at = &*at + (hi - &*at) * Rational::new(*shift, 1024);
+                }
+            }
+        }
+        point
+    }
+}
+
 impl Search<'_> {
     /// Ends the search if this point of an item is a witness.
     pub fn try_witness(&self, item: &Item, point: &Point, work: &mut u64) -> Result<(), Stop> {
@@ -62,7 +77,7 @@ impl Search<'_> {
                 .map_or(Rational::ZERO, |end| (at - end).abs() / Rational::from(4));
             (*var, simplest_between(&(at - &reach), &(at + &reach)))
         });
-        itertools::Itertools::dedup([simple.collect(), centre].iter())
+        itertools::Itertools::dedup([simple.collect(), centre, item.typical_point()].iter())
             .try_for_each(|point| self.try_witness(item, point, work))
     }
 }
