@@ -83,6 +83,20 @@ impl Expr {
         }
     }
 
+    /// A tree of branches, in which each arm for a switch of 0 makes use of that.
+    ///
+    /// Lemma: such an arm is taken only on the seam, and so may be any formula that has its value there.
+    pub fn with_seams_solved(&self, facts: &Facts) -> Self {
+        self.rewrite(&|node, again| {
+            let (Op::Branch, [switch, negative, zero, positive]) = (node.op(), node.args()) else {
+                return Some(node.clone());
+            };
+            let is_own = zero != negative && zero != positive && switch.free().iter().count() > 1;
+            let solved = is_own.then(|| <[Self; 1]>::try_from(zero.on_seam(switch, facts)).ok()).flatten();
+            Some(switch.branch([again(negative), again(solved.as_ref().map_or(zero, |[arm]| arm)), again(positive)]))
+        })
+    }
+
     /// Values among which is every root in `var`. Each is defined wherever it is the root.
     pub fn solutions(&self, var: Var) -> Option<Vec<Self>> {
         let is_nonzero = |factor: &Self| factor.is_evidently_positive() || (-factor).is_evidently_positive();

@@ -42,7 +42,8 @@ impl Task {
             Step::Simplify => Some(rewritten(goal.expr.clone())),
             Step::Cancel => {
                 let cancelled = |piece: &Expr| if piece.vanishes() { Expr::zero() } else { piece.clone() };
-                Some(rewritten(in_pieces(goal.form(Form::Solved), &cell.facts(), &cancelled)))
+                let facts = cell.facts();
+                Some(rewritten(in_pieces(&goal.form(Form::Solved).with_seams_solved(&facts), &facts, &cancelled)))
             }
             Step::Constants(plans) => self.constants(plans, precision),
             Step::Monotone { form, var, side } => self.monotone(goal.form(*form), *var, *side),
