@@ -12,7 +12,7 @@ use super::envelope::{Envelope, Separation, merged};
 use super::{Cell, Linearisation, leading_terms};
 use crate::arith::{Function, Range, Rational};
 use crate::expr::{Expr, Facts, Op, Var, Vars};
-use crate::law::{Law, may_depend_on_order, written_out};
+use crate::law::{Law, is_short, may_depend_on_order, written_out};
 
 const MAX_ORDER: usize = 8;
 const MAX_INCREMENTS: usize = 4;
@@ -21,10 +21,10 @@ const MAX_TERMS: usize = 200;
 /// The same function on the cell, with unknowns, and with no mean that depends on a large coordinate.
 pub(super) fn means(expr: &Expr, cell: &Cell, laws: &[Law], choice: &Linearisation) -> Option<Expr> {
     cell.axis(choice.var)?.threshold()?;
-    let is_short =
+    let is_plain =
         [&choice.moment, &choice.reach, &choice.power].iter().all(|number| number.is_positive() && number.bits() <= 32);
     let (large, has_failed) =
-        (cell.large(), std::cell::Cell::new(!is_short || !(1..=MAX_ORDER).contains(&choice.order)));
+        (cell.large(), std::cell::Cell::new(!is_plain || !(1..=MAX_ORDER).contains(&choice.order)));
     let expanded = expr.rewrite(&|node, again| {
         let (Op::Expect(noises), [body]) = (node.op(), node.args()) else {
             return (!node.op().binds().is_empty()).then(|| node.clone());
@@ -33,8 +33,8 @@ pub(super) fn means(expr: &Expr, cell: &Cell, laws: &[Law], choice: &Linearisati
             return Some(node.clone());
         }
         let by_rows = laws.iter().find_map(|law| match law {
-            Law::Finite(table) if law.is_used_by(body) && !law.is_used_by(node) => {
-                written_out(body, table, |row| again(&cell.facts().restrict(&row.expect(noises))))
+            Law::Finite(table) if is_short(table) && law.is_used_by(body) && !law.is_used_by(node) => {
+                Some(written_out(body, table, |row| again(&cell.facts().restrict(&row.expect(noises)))))
             }
             _ => None,
         });

@@ -34,6 +34,12 @@ impl Kernel {
         self.power.to_i64().filter(|order| (0..=MAX_ORDER).contains(order))
     }
 
+    /// Does the closed form divide by a coefficient that comes close to 0?
+    pub fn is_delicate(&self, facts: &Facts) -> bool {
+        let divisor = if self.quadratic.is_zero() { &self.linear } else { &self.quadratic };
+        !divisor.is_zero() && facts.range(divisor).closure().contains(&Rational::ZERO)
+    }
+
     /// The integral between limits that are in order.
     pub fn integral(&self, lo: &Expr, hi: &Expr, facts: &Facts) -> Option<Expr> {
         match (self.linear.is_zero(), self.quadratic.is_zero()) {

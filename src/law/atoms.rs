@@ -1,19 +1,34 @@
 //! Means that are written out atom by atom, so that each atom's kinks are those of an ordinary formula.
 
 use crate::arith::Rational;
-use crate::expr::{Expr, Table, Var};
+use crate::expr::{Expr, Op, Table, Var};
 
-/// No more atoms than this are written out.
+/// This many atoms are written out as a matter of course.
 const MAX_ATOMS: usize = 12;
+/// And this many where that shows jumps.
+const MAX_JUMPING_ATOMS: usize = 32;
 
-pub(super) fn is_short(table: &Table) -> bool {
+pub fn is_short(table: &Table) -> bool {
     table.rows().len() <= MAX_ATOMS
 }
 
-/// The weighted sum over the rows of a short table, with `finish` applied to each term.
-pub fn written_out(body: &Expr, table: &Table, mut finish: impl FnMut(&Expr) -> Expr) -> Option<Expr> {
+/// Does each atom of these variables give a branch on one other variable? A cell can be cut there, once that shows.
+pub(super) fn has_hidden_jumps(body: &Expr, atoms: &[Var]) -> bool {
+    let is_cut = |switch: &Expr| {
+        let own = switch.free().iter().filter(|var| atoms.contains(var)).count();
+        own > 0 && switch.free().iter().count() == own + 1
+    };
+    !body.has_mean() && body.nodes().iter().any(|node| *node.op() == Op::Branch && is_cut(&node.args()[0]))
+}
+
+pub(super) fn hides_few_jumps(body: &Expr, table: &Table) -> bool {
+    table.rows().len() <= MAX_JUMPING_ATOMS && has_hidden_jumps(body, table.vars())
+}
+
+/// The weighted sum over the rows of a table, with `finish` applied to each term.
+pub fn written_out(body: &Expr, table: &Table, mut finish: impl FnMut(&Expr) -> Expr) -> Expr {
     let terms = (0..table.rows().len()).map(|row| finish(&body.substitute(&table.assignment(row))));
-    is_short(table).then(|| Expr::combination(Rational::ZERO, terms.zip(table.weights().iter().cloned())))
+    Expr::combination(Rational::ZERO, terms.zip(table.weights().iter().cloned()))
 }
 
 /// A Poisson mean with its first atoms written out, if they have most of the mass.

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::antiderivative::Kernel;
-use super::atoms::{first_written_out, is_short, written_out};
+use super::atoms::{first_written_out, has_hidden_jumps, hides_few_jumps, is_short, written_out};
 use super::piecewise::Integration;
 use super::{Law, poisson, separable};
 use crate::arith::{Function, Range, Rational};
@@ -60,8 +60,8 @@ impl<'a> Means<'a> {
             }
             (Op::Rows(table), [body]) if self.kinks == Kinks::Split && !body.has_mean() => {
                 let body = again(body);
-                let rows = may_jump_in_one(&body, table.vars()).then(|| written_out(&body, table, Expr::clone));
-                Some(rows.flatten().unwrap_or_else(|| sum_over_rows(&body, table)))
+                let is_written = hides_few_jumps(&body, table);
+                Some(if is_written { written_out(&body, table, Expr::clone) } else { sum_over_rows(&body, table) })
             }
             _ => None,
         })
@@ -142,9 +142,10 @@ impl<'a> Means<'a> {
 
     fn over_one(&self, body: &Expr, law: &Law, facts: &Facts) -> Expr {
         match law {
-            Law::Finite(table) => {
-                written_out(body, table, |atom| facts.restrict(atom)).unwrap_or_else(|| sum_over_rows(body, table))
+            Law::Finite(table) if is_short(table) || self.kinks == Kinks::Split && hides_few_jumps(body, table) => {
+                written_out(body, table, |atom| facts.restrict(atom))
             }
+            Law::Finite(table) => sum_over_rows(body, table),
             Law::Continuous(law) => {
                 let (lo, hi) = (Expr::limit(law.support.lower()), Expr::limit(law.support.upper()));
                 Integration { var: law.var, law: Some(law), kinks: self.kinks, budget: &self.budget }.between(
@@ -166,22 +167,13 @@ impl<'a> Means<'a> {
                     .map(closed_form)
                     .sum::<Option<Expr>>()
                     .or_else(|| {
-                        let is_wanted = self.kinks == Kinks::Split && may_jump_in_one(&body, &[*var]);
+                        let is_wanted = self.kinks == Kinks::Split && has_hidden_jumps(&body, &[*var]);
                         is_wanted.then(|| first_written_out(&body, *var, mean, |atom| facts.restrict(atom)))?
                     })
                     .unwrap_or_else(|| body.poisson_mean(*var, mean))
             }
         }
     }
-}
-
-/// Does each atom of these variables give a branch on one other variable? A cell can be cut there, once that shows.
-fn may_jump_in_one(body: &Expr, atoms: &[Var]) -> bool {
-    let is_cut = |switch: &Expr| {
-        let own = switch.free().iter().filter(|var| atoms.contains(var)).count();
-        own > 0 && switch.free().iter().count() == own + 1
-    };
-    !body.has_mean() && body.nodes().iter().any(|node| *node.op() == Op::Branch && is_cut(&node.args()[0]))
 }
 
 /// May the iterated mean of a term change with the order of these noises, as that of (1 − zw)·exp(−zw) does? Such

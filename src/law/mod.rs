@@ -23,7 +23,7 @@ mod weibull;
 
 use std::sync::Arc;
 
-pub use atoms::written_out;
+pub use atoms::{is_short, written_out};
 pub use discrete::discrete;
 pub use expectation::{Kinks, Means, may_depend_on_order};
 

@@ -182,10 +182,9 @@ impl Integration<'_> {
 
     fn closed_form(&self, integrand: &Expr, lo: &Expr, hi: &Expr, facts: &Facts) -> Option<Expr> {
         let terms = integrand.collect(&self.vars());
-        terms
-            .iter()
-            .map(|(term, coefficient)| Some(Kernel::of(term, self.var)?.integral(lo, hi, facts)? * coefficient))
-            .sum()
+        let kernel =
+            |term| Kernel::of(term, self.var).filter(|kernel| self.kinks == Kinks::Split || !kernel.is_delicate(facts));
+        terms.iter().map(|(term, coefficient)| Some(kernel(term)?.integral(lo, hi, facts)? * coefficient)).sum()
     }
 }
 
