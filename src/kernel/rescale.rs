@@ -141,7 +141,7 @@ impl Rescaling<'_> {
             }
             // Multiplied out, an exponent such as −(x + z)² would lose its sign.
             (Op::Apply(Function::Exp), [inner]) if is_mixed_decay(facts, inner, &self.orders.large) => {
-                (Expr::one(), self.factored(inner).exp().hold())
+                (Expr::one(), self.factored(inner).hold().exp().hold())
             }
             // The part of an exponent that has only large coordinates is a scale.
             (Op::Apply(Function::Exp), [inner]) => {

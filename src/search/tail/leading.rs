@@ -1,6 +1,6 @@
 //! Tails whose leading order does not cancel, and so need no series.
 
-use super::leaf::{at_infinity, by_plain_models};
+use super::leaf::{at_infinity, by_coarse_growth, by_plain_models};
 use super::outward::{FAR, far_out, large_vars, narrow_down, thinned};
 use super::recipe::has_moving_integral;
 use crate::arith::Rational;
@@ -22,6 +22,15 @@ pub(super) fn by_leading_order(item: &Item, reach: i64, work: &mut u64) -> Optio
     match by_plain_models(&goal, &item.task.cell, work) {
         Some(step) => Some(Move::Done(Cover { step: Step::Rescale, children: vec![Cover::leaf(step)] })),
         None => narrow_down(item, reach, &|cell, work| by_plain_models(&goal, cell, work).is_some(), work),
+    }
+}
+
+/// Integrates orders of growth as they stand. That follows an exponential whose exponent holds noise.
+pub(super) fn by_growth_alone(item: &Item, reach: i64, work: &mut u64) -> Option<Move> {
+    let goal = Some(&item.task.goal).filter(|_| !item.taken.expansion && has_moving_integral(&item.task))?;
+    match by_coarse_growth(goal, &item.task.cell, work) {
+        Some(step) => Some(Move::Done(Cover::leaf(step))),
+        None => narrow_down(item, reach, &|cell, work| by_coarse_growth(goal, cell, work).is_some(), work),
     }
 }
 

@@ -31,10 +31,17 @@ pub(super) fn by_plain_models(goal: &Goal, cell: &Cell, work: &mut u64) -> Optio
     enclosed(goal, cell, Form::Plain, Some(order_for(tape, cell, Fineness::default())), work)
 }
 
+/// The same by one coarse reading of orders of growth, which is enough for a goal with much room.
+pub(super) fn by_coarse_growth(goal: &Goal, cell: &Cell, work: &mut u64) -> Option<Step> {
+    let tape = Some(goal.tape(Form::Plain)).filter(|tape| tape.nesting() == 1)?;
+    let reading = read(tape, cell, None, Fineness::new(0.1, 20), work);
+    goal.is_met_by(reading.enclosure.signs).then(|| reading.step(Form::Plain))
+}
+
 /// Refines the integrals for as long as that brings the goal nearer.
 fn enclosed(goal: &Goal, cell: &Cell, form: Form, order: Option<usize>, work: &mut u64) -> Option<Step> {
     let ladder =
-        if order.is_some() { [(1e-2, 30), (1e-4, 40), (1e-6, 60)] } else { [(0.1, 40), (0.01, 200), (0.001, 1500)] };
+        if order.is_some() { [(1e-2, 30), (1e-4, 60), (1e-6, 120)] } else { [(0.1, 40), (0.01, 200), (0.001, 1500)] };
     let mut last_error = f64::INFINITY;
     for (tolerance, pieces) in ladder {
         let reading = read(goal.tape(form), cell, order, Fineness::new(tolerance, pieces), work);

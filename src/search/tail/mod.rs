@@ -14,7 +14,7 @@ use super::measure::Fineness;
 use crate::arith::Rational;
 use crate::expr::{Op, Var};
 use crate::kernel::{Chart, Cover, Form, Step};
-use leading::{by_leading_order, has_room_on_a_ray, rescaled};
+use leading::{by_growth_alone, by_leading_order, has_room_on_a_ray, rescaled};
 use leaf::{at_infinity, signs_at};
 use outward::{FAR, further_out, large_vars, narrow_down, start_of, to_standard_shape};
 
@@ -56,6 +56,9 @@ impl Search<'_> {
         if let Some(next) =
             by_leading_order(&item, NEAR, work).or_else(|| rescaled(&item, work)).or_else(|| as_it_stands(&item, work))
         {
+            return Ok(next);
+        }
+        if let Some(next) = by_growth_alone(&item, NEAR / 2, work) {
             return Ok(next);
         }
         if has_room_on_a_ray(&item, work)

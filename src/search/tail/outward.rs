@@ -80,8 +80,9 @@ pub(super) fn narrow_down(
     let (task, large) = (&item.task, large_vars(item));
     let mut holds = |cell: &Cell| test(cell, work);
     let far = far_out(&task.cell, &large, reach);
-    let is_thick =
-        item.axes().iter().any(|axis| axis.range.is_bounded()) && item.splits.iter().all(|(_, count)| *count < 30);
+    let patience = reach.min(30) as usize;
+    let is_thick = item.axes().iter().any(|axis| axis.range.is_bounded())
+        && item.splits.iter().all(|(_, count)| *count < patience);
     if is_thick && item.age % 4 != 3 && holds(&thinned(&task.cell)) {
         return item.split(None, work);
     }
