@@ -75,6 +75,11 @@ fn edge_cases() {
 }
 
 #[test]
+fn hunted_cases() {
+    judge_folder("tests/cases/hunted", |script| judge_case(script, &[None]));
+}
+
+#[test]
 fn each_example_is_proved_and_has_a_false_twin() {
     judge_folder("proofs", |script| {
         let (verification, _) = prove(script)?;

@@ -25,6 +25,14 @@ fn exact() {
             ("3*x >= 1", "Rp(Rp)", false),
         ],
     );
+    table(
+        "state x",
+        &[
+            ("(if 0 < x <= 2 then x^3 else 0) <= 8", "Rp", true),
+            ("(if 0 < x <= 2 then x^3 else 0) <= 7.99", "Rp", false),
+            ("(if x <= 0 or x > 2 then x^3 else 0) <= 8", "Rp", false),
+        ],
+    );
 }
 
 #[test]
@@ -142,6 +150,15 @@ fn simplify_and_cancel() {
             ("sqrt(x^2) <= x", "Z(Rp)", false),
         ],
     );
+    table(
+        "state x in [0, 1]; state y in [0, 1]",
+        &[
+            ("(1 - sign(x - y)^2)*(x^2 - y^2) <= 0", "Z(Rs)", true),
+            ("(1 - sign(x - y)^2)*(x^2 - y^2) <= 0", "Rs", false),
+            ("(1 - sign(x - y)^2)*(x - y^2) <= 0", "Z(Rs)", false),
+            ("(if x >= y then x^2 - y^2 else 0) <= 0", "Z(Rs)", false),
+        ],
+    );
 }
 
 #[test]
@@ -256,6 +273,26 @@ fn expand_and_rescale() {
             ("x >= 0", "X9(Rp)", false),
             ("E[sqrt(1 + x^2*(1 + u^2))] <= 1.2*x", "H(Tp4[h..])", true),
             ("E[sqrt(1 + x^2*(1 + u^2))] <= 1.14*x", "H(Tp4[h..])", false),
+            ("E[softplus(x*u - x/2)] <= 0.2*x", "H(Tp4[h..])", true),
+            ("E[softplus(x*u - x/2)] <= 0.125*x", "H(Tp4[h..])", false),
+            ("E[sigmoid(x*u - x/2)] <= 0.76", "H(Tp4[h..])", true),
+            ("E[sigmoid(x*u - x/2)] <= 0.499", "H(Tp4[h..])", false),
+            ("E[max(1 - abs(x*u - x/2), 0)] <= 0.0099", "H(Tp4[h..])", false),
+        ],
+    );
+}
+
+#[test]
+fn poisson_atoms_with_jumps() {
+    // The first atom has the mass 0.367879, and those from the 13th on have 8.3e-10.
+    table(
+        "state x in [1/4, 3/4]; noise k ~ poisson(1)",
+        &[
+            ("E[if k < x then 1 else 0] <= 0.36788", "Ts2[k20;]", true),
+            ("E[if k < x then 1 else 0] <= 0.36787", "Ts2[k20;]", false),
+            ("E[if k > x + 11 then 1 else 0] <= 8.4e-10", "Ts2[k30;]", true),
+            ("E[if k > x + 11 then 1 else 0] <= 8.3e-10", "Ts2[k30;]", false),
+            ("E[if k > x + 11 then 1 else 0] <= 8.3e-10", "Ts2[k2;]", false),
         ],
     );
 }
