@@ -63,12 +63,12 @@ impl<R: Real> Scale<R> {
         Self { power: Power { a: &self.power.a + &other.power.a, b: &self.power.b + &other.power.b }, exponent }
     }
 
-    /// Drops an exponential that may not decay at all, if it would absorb the other's decay, and says whether it did.
+    /// Drops an exponential that may not decay at all, if it would absorb the other's exponent, and says whether it did.
     /// Lemma: what is dropped lies in [0, 1], as its exponent is not positive.
     pub fn give_way_to(&mut self, other: &Self) -> bool {
-        let Some((lower, decay)) = &other.exponent else { return false };
+        let Some((lower, _)) = &other.exponent else { return false };
         let is_idle = |rate: &Interval<R>| rate.is_non_positive() && !rate.is_negative();
-        self.exponent.take_if(|(level, rate)| *level > *lower && is_idle(rate) && decay.is_negative()).is_some()
+        self.exponent.take_if(|(level, rate)| *level > *lower && is_idle(rate)).is_some()
     }
 
     pub fn over(&self, other: &Self, from: &Interval<R>) -> Self {
