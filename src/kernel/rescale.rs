@@ -63,7 +63,7 @@ impl Rescaling<'_> {
 
     /// Is there a divisor whose rest may vanish? A quotient such as u/(1 + u²) is not small where the rest of u is.
     fn has_pole(&self, node: &Expr) -> bool {
-        let divisors = node.factors().1.into_iter().filter(|(base, power)| power.is_negative());
+        let divisors = node.factors().1.into_iter().filter(|(_, power)| power.is_negative());
         divisors.map(|(base, _)| self.of(&base)).any(|(scale, rest)| !scale.is_one() && self.may_be_small(&rest))
     }
 
