@@ -273,11 +273,11 @@ fn expand_and_rescale() {
             ("x >= 0", "X9(Rp)", false),
             ("E[sqrt(1 + x^2*(1 + u^2))] <= 1.2*x", "H(Tp4[h..])", true),
             ("E[sqrt(1 + x^2*(1 + u^2))] <= 1.14*x", "H(Tp4[h..])", false),
-            ("E[softplus(x*u - x/2 + 1)] <= 0.2*x", "H(Tp4[h..])", true),
-            ("E[softplus(x*u - x/2 + 1)] <= 0.13*x", "H(Tp4[h..])", false),
+            ("E[softplus(x*u - x/2 + 1)] <= 0.2*x", "H(Tp4[h..h..])", true),
+            ("E[softplus(x*u - x/2 + 1)] <= 0.13*x", "H(Tp4[h..h..])", false),
             ("E[sigmoid(x*u - x/2)] <= 0.76", "H(Tp4[h..])", true),
             ("E[sigmoid(x*u - x/2)] <= 0.499", "H(Tp4[h..])", false),
-            ("E[max(1 - abs(x*u - x/2), 0)] <= 0.0099", "H(Tp4[h..])", false),
+            ("E[max(1 - abs(x*u - x/2), 0)] <= 0.0099", "H(Tp4[h..h..])", false),
         ],
     );
 }
