@@ -54,7 +54,8 @@ def _integrate(
     law = setting.noises[left[0]]
 
     def given(z: float) -> float:
-        return _integrate(e, setting, at | {left[0]: mp.mpf(float(z))}, left[1:])
+        # An atom is the decimal that the script has, as a kink may lie exactly there.
+        return _integrate(e, setting, at | {left[0]: mp.mpf(str(float(z)))}, left[1:])
 
     if isinstance(law, Atoms) or len(left) > 1:
         return sum(m * given(z) for z, m in zip(*outer_rule(law, 3), strict=True))
