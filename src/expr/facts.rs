@@ -136,7 +136,9 @@ impl Facts {
     fn range_where(&self, arm: &Expr, switch: &Expr, signs: Signs) -> Range {
         let range = self.range(arm);
         let is_short = arm.depth() <= switch.depth().min(6) + 4 && arm.free() == switch.free();
-        if range.is_bounded() || !is_short || self.arms_entered >= MAX_ARMS_ENTERED {
+        // Inside a tree of cases, this would be done over again for each.
+        let is_in_cases = self.knows_of_sums && self.arms_entered == 0;
+        if range.is_bounded() || !is_short || is_in_cases || self.arms_entered >= MAX_ARMS_ENTERED {
             return range;
         }
         Self { arms_entered: self.arms_entered + 1, ..self.assuming(switch, signs) }.range(arm)

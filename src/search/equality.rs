@@ -108,10 +108,9 @@ impl Search<'_> {
     /// On an unbounded cell, moves to the finite end of a coordinate along which the goal plainly rises to it.
     pub fn towards_finite_end(&self, item: &Item, work: &mut u64) -> Option<Move> {
         let (expr, facts) = (&item.task.goal.expr, item.task.cell.facts());
-        let axes = item
-            .axes()
-            .into_iter()
-            .filter(|axis| !axis.range.is_bounded() && !expr.has_mean() && !item.task.goal.is_strict);
+        // The slope of a series is long, and has no plain sign.
+        let is_plain = !expr.has_mean() && !item.task.goal.is_strict && !item.taken.expansion;
+        let axes = item.axes().into_iter().filter(|axis| is_plain && !axis.range.is_bounded());
         axes.into_iter().find_map(|axis| {
             let (side, wrong_sign) = if axis.range.lo.is_some() { (Side::Low, 2) } else { (Side::High, 0) };
             let is_monotone = !facts.signs(&facts.restrict(&expr.derivative(axis.var)))[wrong_sign];

@@ -13,7 +13,9 @@ pub(super) const FAR: i64 = 200;
 pub(super) fn far_out(cell: &Cell, vars: &[Var], doublings: i64) -> Cell {
     cell.0.iter().filter(|axis| vars.contains(&axis.var)).fold(cell.clone(), |cell, axis| {
         let start = axis.range.lower().filter(|lo| lo.is_positive()).map_or(0, |lo| log2(lo).max(0));
-        cell.with(Axis { range: Range { lo: End::closed(power_of_two(start + doublings)), hi: None }, ..*axis })
+        // Further out, modest powers would overflow.
+        let end = (start + doublings).min(start.max(FAR) + 1);
+        cell.with(Axis { range: Range { lo: End::closed(power_of_two(end)), hi: None }, ..*axis })
     })
 }
 
