@@ -9,6 +9,8 @@ use crate::arith::{Big, Function, Range, Rational, Real, Signs, with_precision};
 
 /// Each arm that is entered doubles the work on a range.
 const MAX_ARMS_ENTERED: usize = 2;
+/// No arm with more nodes than this is entered.
+const MAX_ARM_NODES: usize = 24;
 
 /// A range for each of some variables and of some other expressions.
 #[derive(Clone, Debug, Default)]
@@ -135,10 +137,8 @@ impl Facts {
     /// The range of an arm. Lemma: it counts only where its switch has one of its signs.
     fn range_where(&self, arm: &Expr, switch: &Expr, signs: Signs) -> Range {
         let range = self.range(arm);
-        let is_short = arm.depth() <= switch.depth().min(6) + 4 && arm.free() == switch.free();
-        // Inside a tree of cases, this would be done over again for each.
-        let is_in_cases = self.knows_of_sums && self.arms_entered == 0;
-        if range.is_bounded() || !is_short || is_in_cases || self.arms_entered >= MAX_ARMS_ENTERED {
+        let is_short = || arm.depth() <= switch.depth() + 4 && arm.nodes().len() <= MAX_ARM_NODES;
+        if range.is_bounded() || self.arms_entered >= MAX_ARMS_ENTERED || arm.free() != switch.free() || !is_short() {
             return range;
         }
         Self { arms_entered: self.arms_entered + 1, ..self.assuming(switch, signs) }.range(arm)
