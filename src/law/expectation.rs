@@ -7,13 +7,12 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::antiderivative::Kernel;
+use super::atoms::{first_written_out, has_hidden_jumps, hides_few_jumps, is_short, written_out};
 use super::piecewise::Integration;
 use super::{Law, poisson, separable};
 use crate::arith::{Function, Range, Rational};
 use crate::expr::{Expr, Facts, Op, Table, Var, Vars};
 
-/// A mean is written out atom by atom up to this many atoms.
-const MAX_WRITTEN_ATOMS: usize = 12;
 /// The integrals of one expression are split at no more kinks than this.
 const MAX_KINKS: usize = 400;
 
@@ -60,7 +59,9 @@ impl<'a> Means<'a> {
                 Some(integration.between(body, &Expr::one(), &again(lo), &again(hi), facts))
             }
             (Op::Rows(table), [body]) if self.kinks == Kinks::Split && !body.has_mean() => {
-                Some(sum_over_rows(&again(body), table))
+                let body = again(body);
+                let is_written = hides_few_jumps(&body, table);
+                Some(if is_written { written_out(&body, table, Expr::clone) } else { sum_over_rows(&body, table) })
             }
             _ => None,
         })
@@ -109,7 +110,7 @@ impl<'a> Means<'a> {
         // The first noise to go is one that leaves no new integral, if there is one. A long table goes last.
         let mut order = laws.clone();
         order.sort_by_key(|law| match law {
-            Law::Finite(table) if table.rows().len() <= MAX_WRITTEN_ATOMS => 0,
+            Law::Finite(table) if is_short(table) => 0,
             // A limit that moves towards a pole of the density has no finite enclosure.
             Law::Continuous(law) if Facts::new([(law.var, law.support.closure())]).is_regular(&law.density, false) => 1,
             Law::Continuous(_) => 2,
@@ -141,9 +142,8 @@ impl<'a> Means<'a> {
 
     fn over_one(&self, body: &Expr, law: &Law, facts: &Facts) -> Expr {
         match law {
-            Law::Finite(table) if table.rows().len() <= MAX_WRITTEN_ATOMS => {
-                let atoms = (0..table.rows().len()).map(|row| facts.restrict(&body.substitute(&table.assignment(row))));
-                Expr::combination(Rational::ZERO, atoms.zip(table.weights().iter().cloned()))
+            Law::Finite(table) if is_short(table) || self.kinks == Kinks::Split && hides_few_jumps(body, table) => {
+                written_out(body, table, |atom| facts.restrict(atom))
             }
             Law::Finite(table) => sum_over_rows(body, table),
             Law::Continuous(law) => {
@@ -166,6 +166,10 @@ impl<'a> Means<'a> {
                     .iter()
                     .map(closed_form)
                     .sum::<Option<Expr>>()
+                    .or_else(|| {
+                        let is_wanted = self.kinks == Kinks::Split && has_hidden_jumps(&body, &[*var]);
+                        is_wanted.then(|| first_written_out(&body, *var, mean, |atom| facts.restrict(atom)))?
+                    })
                     .unwrap_or_else(|| body.poisson_mean(*var, mean))
             }
         }

@@ -54,7 +54,8 @@ def _integrate(
     law = setting.noises[left[0]]
 
     def given(z: float) -> float:
-        return _integrate(e, setting, at | {left[0]: mp.mpf(float(z))}, left[1:])
+        # An atom is the decimal that the script has, as a kink may lie exactly there.
+        return _integrate(e, setting, at | {left[0]: mp.mpf(str(float(z)))}, left[1:])
 
     if isinstance(law, Atoms) or len(left) > 1:
         return sum(m * given(z) for z, m in zip(*outer_rule(law, 3), strict=True))
@@ -92,7 +93,7 @@ def _value(e: Expr, setting: Setting, at: dict[str, Real]) -> Real:
 
 def _slope(e: Expr, setting: Setting, at: dict[str, Real]) -> Real:
     """The largest norm of a Jacobian just beside the point, inside the state space."""
-    states, scales = setting.states, setting.norm.scales
+    states, matrix = setting.states, np.array(setting.norm.matrix)
     nudge, step = mp.mpf("1e-25"), mp.mpf("1e-45")
     norms = []
     for direction in DIRECTIONS[len(states)]:
@@ -106,7 +107,9 @@ def _slope(e: Expr, setting: Setting, at: dict[str, Real]) -> Real:
             base = _value(component, setting, near)
             for j, n in enumerate(states):
                 rise = _value(component, setting, near | {n: near[n] + step}) - base
-                jacobian[i, j] = rise / step * scales[i] / scales[j]
+                jacobian[i, j] = rise / step
+        if len(states) > 1:
+            jacobian = matrix @ jacobian @ np.linalg.inv(matrix)
         order = {"l1": 1, "l2": 2, "linf": np.inf}[setting.norm.kind]
         norms.append(np.linalg.norm(jacobian, order))
     return mp.mpf(float(max(norms)))
