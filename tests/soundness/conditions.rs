@@ -1,6 +1,7 @@
 //! Each side condition of a rule is needed: without it, one of these covers would prove a false claim.
 
-use driftproof::kernel::prove;
+use driftproof::arith::{Range, Rational};
+use driftproof::kernel::{Axis, Cell, Cover, prove, refute};
 use driftproof::theory::Chain;
 
 use super::rules::table;
@@ -76,5 +77,48 @@ fn a_precision_reaches_every_enclosure() {
     for cover in ["Tp2", "Tp2{0--}"].map(|cover| cover.parse().unwrap()) {
         let holds = |precision| prove(&statement(&chain, "inequality"), &chain.laws, &cover, precision).is_ok();
         assert!(holds(Some(128)) && !holds(None), "{cover}");
+    }
+}
+
+#[test]
+fn a_sieve_leaves_the_box_around_its_open_parts() {
+    let model = model("state x, y in [1, 9]; prove x*y <= 100");
+    let chain = Chain::new(&model);
+    let left = |sieve: &str| {
+        let cover: Cover = format!("Tp2{{{sieve}}}").parse().unwrap();
+        let tasks = statement(&chain, "inequality").task(&chain.laws).step(&cover.step, None).unwrap();
+        tasks[0].cell.0.iter().map(|axis| axis.range.clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(left("0+-"), [Range::closed(1, 5), Range::closed(1, 9)]);
+    assert_eq!(left("0-1-1+-"), [Range::closed(5, 9), Range::closed(5, 7)]);
+    assert_eq!(left("00-+01+--"), [Range::closed(3, 7), Range::closed(1, 9)]);
+}
+
+/// The claim is false wherever the witnesses lie, so only their place can be at fault.
+#[test]
+fn a_witness_is_a_point_of_the_space_with_noise_that_occurs() {
+    let (point, half) = (|at: i64| Range::point(at.into()), Range::point(Rational::new(1, 2)));
+    let rows = [
+        ("uniform(0, 1)", vec![point(1), Range::open(0, 1)], true),
+        ("uniform(0, 1)", vec![point(2), Range::open(0, 1)], false),
+        ("uniform(0, 1)", vec![point(1), Range::open(1, 2)], false),
+        ("uniform(0, 1)", vec![point(1), half.clone()], false),
+        ("uniform(0, 1)", vec![point(1)], false),
+        ("discrete(0: 1/2, 1: 1/2)", vec![point(1), point(1)], true),
+        ("discrete(0: 1/2, 1: 1/2)", vec![point(1), half.clone()], false),
+        ("poisson(1)", vec![point(1), point(3)], true),
+        ("poisson(1)", vec![point(1), half], false),
+    ];
+    for (law, ranges, is_witness) in rows {
+        let model = model(&format!(
+            "state x in [0, 1]; noise z ~ {law}; f(x) = x + exp(z/1000); V(x) = 1; start x = 0; prove geometric"
+        ));
+        let chain = Chain::new(&model);
+        let closed = statement(&chain, "closed");
+        let witness = Cell(
+            closed.cell.0.iter().zip(&ranges).map(|(axis, range)| Axis { range: range.clone(), ..*axis }).collect(),
+        );
+        let refuted = refute(&closed, &chain.laws, witness, &"Rp".parse().unwrap());
+        assert_eq!(refuted.is_ok(), is_witness, "{law} {ranges:?}");
     }
 }

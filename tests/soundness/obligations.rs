@@ -57,3 +57,11 @@ fn a_semiexponential_claim_needs_its_own_conditions() {
         (&chain("1", "lambda = 1"), "refuted floor"),
     ]);
 }
+
+/// KV/V is exp((1 − x)/2)/2, which is 1/2 at most.
+#[test]
+fn both_sides_of_a_drift_are_divided_by_its_exponential() {
+    let chain =
+        |r: &str| format!("state x in [1, 2]; f(x) = 1/2 + x/2; V(x) = exp(x); start x = 1; prove geometric(r = {r})");
+    verdicts(&[(&chain("0.501"), "proved"), (&chain("0.499"), "refuted drift")]);
+}
