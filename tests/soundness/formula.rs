@@ -77,6 +77,14 @@ pub fn overlap(left: &Range, right: &Range) -> bool {
     !left.meet(right).is_empty()
 }
 
+/// Short numbers a hair below and above a value, each with a range that holds the value less that number.
+pub fn levels_around(value: &Range) -> Vec<(Rational, Range)> {
+    let near = value.lower().map_or(f64::NAN, Rational::to_f64);
+    let level = |side: f64| Rational::from_f64(near + side * (1e-4 * near.abs() + 1e-9));
+    let with_side = |level: Rational| (level.clone(), Range::of_signs(value.add(&Range::point(-level)).signs()));
+    [-1.0, 1.0].into_iter().filter_map(level).map(with_side).collect()
+}
+
 /// The value, unless it is so much smaller than `scale` that its digits are lost.
 fn keeping_digits(value: Float, scale: &Float) -> Option<Float> {
     (value.clone().abs() >= scale.clone().abs() >> MAX_LOSS).then_some(value)
@@ -96,6 +104,24 @@ impl Formula {
             Self::Power(base, p, q) => base.expr().pow(&Rational::new(*p, *q)),
             Self::Apply(function, inner) => inner.expr().apply(*function),
             Self::Branch(parts) => parts[0].expr().branch([1, 2, 3].map(|arm| parts[arm].expr())),
+        }
+    }
+
+    /// The formula with another in the place of x.
+    pub fn at_x(&self, x: &Self) -> Self {
+        let both = |parts: &[Self; 2]| Box::new(parts.each_ref().map(|part| part.at_x(x)));
+        match self {
+            Self::Coordinate(0) => x.clone(),
+            Self::Coordinate(_) | Self::Number(..) => self.clone(),
+            Self::Sum(parts) => Self::Sum(both(parts)),
+            Self::Difference(parts) => Self::Difference(both(parts)),
+            Self::Product(parts) => Self::Product(both(parts)),
+            Self::Quotient(parts) => Self::Quotient(both(parts)),
+            Self::Max(parts) => Self::Max(both(parts)),
+            Self::Abs(inner) => Self::Abs(inner.at_x(x).into()),
+            Self::Power(base, p, q) => Self::Power(base.at_x(x).into(), *p, *q),
+            Self::Apply(function, inner) => Self::Apply(*function, inner.at_x(x).into()),
+            Self::Branch(parts) => Self::Branch(parts.each_ref().map(|part| part.at_x(x)).into()),
         }
     }
 

@@ -7,6 +7,7 @@ mod format;
 mod formula;
 mod laws;
 mod layers;
+mod means;
 mod mutations;
 mod obligations;
 mod rationals;

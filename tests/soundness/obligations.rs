@@ -1,6 +1,12 @@
 //! Each obligation is needed, and only one that the claim itself needs can refute it.
 
+use driftproof::arith::Rational;
+use driftproof::kernel::Form;
 use driftproof::prover::{Options, Script, Verdict, verify};
+
+use driftproof::theory::{Chain, Choices};
+
+use super::model;
 
 /// Takes rows of a script, in which `; ` ends a line, with its verdict and the obligation that fails.
 fn verdicts(rows: &[(&str, &str)]) {
@@ -64,4 +70,24 @@ fn both_sides_of_a_drift_are_divided_by_its_exponential() {
     let chain =
         |r: &str| format!("state x in [1, 2]; f(x) = 1/2 + x/2; V(x) = exp(x); start x = 1; prove geometric(r = {r})");
     verdicts(&[(&chain("0.501"), "proved"), (&chain("0.499"), "refuted drift")]);
+}
+
+#[test]
+fn the_polynomial_for_the_first_step_touches_its_length_from_above() {
+    let first_step = |length: i64, lengths: &[i64]| {
+        let model = model(&format!(
+            "state x, y; f(x, y) = (x/2 + 0.6*{length}, y/2 + 0.8*{length}); V(x, y) = 1; start x = 0, y = 0; prove geometric"
+        ));
+        let chain = Chain::new(&model);
+        let choices = Choices { lengths: lengths.iter().map(|own| (*own).into()).collect(), ..Choices::default() };
+        let statement = chain.obligations(&model.claims[0].assertion, &choices).pop().unwrap().base;
+        statement.task(&chain.laws).goal.form(Form::Solved).as_number().cloned()
+    };
+    for (lengths, length) in itertools::iproduct!([&[3][..], &[2, 7], &[2, 3, 7], &[2, 3, 5, 7]], 0..10) {
+        let excess = first_step(length, lengths).unwrap() - Rational::from(length);
+        assert_eq!(excess.sign(), i32::from(!lengths.contains(&length)).cmp(&0), "{length} by {lengths:?}");
+    }
+    for unfit in [&[0, 1][..], &[-1], &[3, 2], &[2, 2], &[1, 2, 3, 4, 5]] {
+        assert_eq!(first_step(1, unfit), None, "{unfit:?}");
+    }
 }

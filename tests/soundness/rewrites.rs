@@ -9,7 +9,7 @@ use super::enclosures::on_box;
 use super::formula::*;
 
 /// A narrow range around the value of an expression, which has to be defined at the point.
-fn value_at(expr: &Expr, point: &Point) -> Range {
+pub fn value_at(expr: &Expr, point: &Point) -> Range {
     let [x, y] = point.clone().map(Rational::from);
     assert!(!expr.substitute(&[(X, (&x).into()), (Y, (&y).into())]).is_undefined(), "{expr:?} at {point:?}");
     with_precision(256, || on_box::<Big>(expr, &[(X, Range::point(x)), (Y, Range::point(y))], 0).0)
@@ -75,6 +75,16 @@ proptest! {
         for ((point, value), next) in itertools::iproduct!(region.values(&formula), &tasks) {
             let signs = Range::of_signs(value.signs());
             prop_assert!(overlap(&value_at(&next.goal.expr, point), &signs), "{:?} at {point:?}", next.goal.expr);
+        }
+    }
+
+    #[test]
+    fn steps_at_infinity_keep_the_side_of_a_level(formula in formulas(3), region in far_regions(2, &[1])) {
+        let Some((point, value)) = region.values(&formula).next() else { return Ok(()) };
+        for ((level, side), step) in itertools::iproduct!(levels_around(&value), [Step::Rescale, Step::Expand(3)]) {
+            let task = Task::new(&(formula.expr() - Expr::from(level)), false, [].into(), cell(&region));
+            let next = task.step(&step, None).unwrap().remove(0);
+            prop_assert!(overlap(&value_at(&next.goal.expr, point), &side), "{:?} at {point:?}", next.goal.expr);
         }
     }
 }
