@@ -39,15 +39,17 @@ DIRECTIONS: dict[int, list[tuple[float, ...]]] = {
 }
 
 
-def expect_at(e: Expr, setting: Setting, point: Mapping[str, Fraction]) -> float:
+def expect_at(
+    e: Expr, setting: Setting, point: Mapping[str, Fraction], tolerance: float = 1e-9
+) -> float:
     digits = max(len(str(abs(int(value)))) for value in point.values())
     with mp.workdps(80 + 2 * digits):
         exact = {n: mp.mpf(v.numerator) / v.denominator for n, v in point.items()}
-        return _integrate(e, setting, exact, list(setting.noises))
+        return _integrate(e, setting, exact, list(setting.noises), tolerance)
 
 
 def _integrate(
-    e: Expr, setting: Setting, at: dict[str, Real], left: list[str]
+    e: Expr, setting: Setting, at: dict[str, Real], left: list[str], tolerance: float
 ) -> float:
     if not left:
         return float(_value(e, setting, at))
@@ -55,7 +57,8 @@ def _integrate(
 
     def given(z: float) -> float:
         # An atom is the decimal that the script has, as a kink may lie exactly there.
-        return _integrate(e, setting, at | {left[0]: mp.mpf(str(float(z)))}, left[1:])
+        value = {left[0]: mp.mpf(str(float(z)))}
+        return _integrate(e, setting, at | value, left[1:], tolerance)
 
     if isinstance(law, Atoms) or len(left) > 1:
         return sum(m * given(z) for z, m in zip(*outer_rule(law, 3), strict=True))
@@ -68,7 +71,8 @@ def _integrate(
             lambda t: given(float(law.value(t))) * law.density(t),
             low,
             high,
-            epsabs=1e-9,
+            epsabs=tolerance,
+            epsrel=tolerance,
             limit=20,
             full_output=True,
         )[0]

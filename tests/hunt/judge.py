@@ -1,5 +1,6 @@
 """Judges a verdict, with a second opinion where it differs from the reference's."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Literal
@@ -14,6 +15,7 @@ from trial import Trial
 # `misjudged`: the careful reference sides with the prover against the fast one.
 Outcome = Literal["right", "undecided", "misjudged", "wrong", "crash"]
 DOUBT = 1e-7  # the careful reference's error, at most
+HAIR = 1e-14  # the finest tolerance that it can be asked for
 
 
 def judge(trial: Trial, answer: Answer) -> Outcome:
@@ -67,7 +69,8 @@ def _excess(problem: Problem, level: float, point: Mapping[str, float | str]) ->
     exact = {n: Fraction(point[n]) for n in setting.box}
     excess = expect_at(problem.score, setting, exact) - level
     if problem.side:
-        # KU = U is common, and must not pass for a failure.
-        side = expect_at(problem.side, setting, exact) - 1 - 2 * DOUBT
-        excess = max(excess, side)
+        # KU = U is common and must not pass for a failure, but a hair more is one.
+        rough, fine = (expect_at(problem.side, setting, exact, t) for t in (1e-9, HAIR))
+        if fine - 1 > min(2 * DOUBT, 3 * HAIR + 10 * abs(fine - rough)):
+            return math.inf
     return excess
