@@ -17,6 +17,8 @@ use crate::search::measure::Fineness;
 const GOOD_ENOUGH: i64 = 6;
 /// Once a recipe works, at most this many more are tried for a nearer start.
 const MAX_RIVALS: usize = 3;
+/// How often a tail on which a recipe has failed is made thinner or started further out.
+const MAX_RETRIES: usize = 8;
 
 /// Does a goal hold where the cell starts, in the middle of the bounded coordinates and close to their ends?
 fn is_sharp(goal: &Goal, cell: &Cell, work: &mut u64) -> bool {
@@ -79,11 +81,12 @@ impl Search<'_> {
                     return Ok(Move::Done(cover));
                 }
                 Err(Stop::Stuck(stuck)) if stuck.cause != Cause::Tail => {}
-                // Somewhere in the cell the recipe fails even far out.
-                Err(Stop::Stuck(_)) if large_vars(&item).len() < 2 && item.taken.tail_retries < 6 => {
+                // Somewhere in the cell the recipe fails even far out, or a part has no series this near in.
+                Err(Stop::Stuck(_)) if large_vars(&item).len() < 2 && item.taken.tail_retries < MAX_RETRIES => {
                     (item.recipe, item.taken.tail_retries) = (None, item.taken.tail_retries + 1);
-                    return item
-                        .split(None, work)
+                    return (item.taken.tail_retries % 4 != 2)
+                        .then(|| item.split(None, work))
+                        .flatten()
                         .or_else(|| further_out(&item, work))
                         .ok_or_else(|| item.stuck(Cause::Tail, None));
                 }
