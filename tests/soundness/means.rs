@@ -57,7 +57,16 @@ fn integrands() -> impl Strategy<Value = Formula> {
         Sum([Product([x(), Apply(Function::Sigmoid, y().into())].into()), y()].into()),
         Max([Difference([x(), y()].into()), Number(1, 2)].into()),
     ]);
-    (formulas(2), next, 0..4).prop_map(move |(outer, next, shape)| {
+    // Each of these has an envelope of its own kind, and random formulas seldom have one at all.
+    let above = |least: Formula| Sum([least, Power(x().into(), 2, 1)].into());
+    let unbounded = select(vec![
+        Apply(Function::Log, above(Number(1, 1)).into()),
+        Apply(Function::Log, above(Number(1, 1000)).into()),
+        Apply(Function::Softplus, x().into()),
+        Apply(Function::Exp, Quotient([x(), Number(4, 1)].into()).into()),
+        Power(above(Number(1, 1)).into(), 3, 2),
+    ]);
+    (prop_oneof![3 => formulas(2), 1 => unbounded], next, 0..4).prop_map(move |(outer, next, shape)| {
         let plain = outer.at_x(&next);
         match shape {
             // This has no Taylor polynomial, so all rests on the bound for large noise.

@@ -1,9 +1,9 @@
 //! Each obligation is needed, and only one that the claim itself needs can refute it.
 
 use driftproof::arith::Rational;
+use driftproof::expr::Grid;
 use driftproof::kernel::Form;
 use driftproof::prover::{Options, Script, Verdict, verify};
-
 use driftproof::theory::{Chain, Choices};
 
 use super::model;
@@ -62,6 +62,42 @@ fn a_semiexponential_claim_needs_its_own_conditions() {
         (&chain("exp(2)", "lambda = 1, delta = 1.01"), "refuted drift"),
         (&chain("1", "lambda = 1"), "refuted floor"),
     ]);
+}
+
+/// KV is 27/2, and U^(1/3)·V^(2/3) is 18.
+#[test]
+fn a_polynomial_drift_takes_the_product_of_its_weights() {
+    let chain = |delta: &str| {
+        format!(
+            "state x in [0, 1]; f(x) = x/2; U(x) = 8; V(x) = 27; start x = 1; prove polynomial(b = 3, delta = {delta})"
+        )
+    };
+    verdicts(&[(&chain("0.749"), "proved"), (&chain("0.751"), "refuted drift")]);
+}
+
+#[test]
+fn a_map_that_jumps_by_a_hair_is_not_lipschitz() {
+    let chain = |gap: &str| {
+        format!(
+            "state x in [0, 1]; f(x) = if x < 1/2 then x/2 else x/4 + 1/8 + {gap}; V(x) = 1; start x = 1; prove geometric"
+        )
+    };
+    verdicts(&[(&chain("0"), "proved"), (&chain("1e-20"), "refuted Lipschitz")]);
+}
+
+/// Any rate would hold for a table that is 0 at every state.
+#[test]
+fn a_limit_rests_on_a_table_that_is_positive_at_a_state_and_nowhere_negative() {
+    let model = model("state x in [0, 1]; f(x) = x/2; V = auto; start x = 1; prove geometric");
+    let chain = Chain::new(&model);
+    let is_fit = |values: [i64; 3], rate: i64| {
+        let table = Grid::new(vec![vec![0.into(), 1.into(), 2.into()]], values.map(Rational::from).into()).unwrap();
+        chain.limit(&table.into(), &Rational::new(rate, 2)).is_some()
+    };
+    assert!(is_fit([0, 1, 0], 1));
+    for (values, rate) in [([0, 0, 0], 1), ([0, 0, 1], 1), ([-1, 1, 0], 1), ([1, 1, 1], 0)] {
+        assert!(!is_fit(values, rate), "{values:?} at {rate}/2");
+    }
 }
 
 /// KV/V is exp((1 − x)/2)/2, which is 1/2 at most.
