@@ -38,12 +38,23 @@ impl Item {
         Move::Done(Cover::leaf(reading.step(self.form)))
     }
 
-    /// Without integrals a cell costs little more than its centre, so it goes first. Plain intervals cost less still,
-    /// and are tried wherever Taylor models have yet to take hold.
-    fn read_plainly(&self, work: &mut u64) -> Reading {
-        let rough =
-            (!self.is_modelled).then(|| self.read(self.form, Fineness { order: Some(0), ..Fineness::default() }, work));
-        rough.filter(|rough| self.is_met_by(rough)).unwrap_or_else(|| self.read(self.form, Fineness::default(), work))
+    fn read_roughly(&self, work: &mut u64) -> Reading {
+        self.read(self.form, Fineness { order: Some(0), ..Fineness::default() }, work)
+    }
+
+    /// Settles the cell, or one half of it, by plain intervals, which cost a fraction of a Taylor model.
+    fn by_intervals(&self, work: &mut u64) -> Option<Move> {
+        let rough = self.read_roughly(work);
+        if self.is_met_by(&rough) {
+            return Some(self.leaf(rough));
+        }
+        // Now and then a cell has to be looked at, as the half that is left may be false.
+        let (lo, hi) = rough.enclosure.range;
+        if hi >= -lo || self.age.is_multiple_of(6) || self.task.goal.expr.has_switch() || self.axes().len() < 2 {
+            return None;
+        }
+        let Move::Step(step, halves) = self.split(None, work)? else { return None };
+        halves.iter().any(|half| half.is_met_by(&half.read_roughly(work))).then_some(Move::Step(step, halves))
     }
 
     /// The reading by the plan of the cell around this one, if that makes headway.
@@ -129,7 +140,11 @@ impl Search<'_> {
             return Ok(done);
         }
         let has_integrals = item.task.goal.form(item.form).has_mean();
-        let mut reading = (!has_integrals).then(|| item.read_plainly(work));
+        if let Some(next) = (!has_integrals && !item.is_modelled).then(|| item.by_intervals(work)).flatten() {
+            return Ok(next);
+        }
+        // Without integrals a cell costs little more than its centre, so it goes first.
+        let mut reading = (!has_integrals).then(|| item.read(item.form, Fineness::default(), work));
         if let Some(reading) = reading.take_if(|reading| item.is_met_by(reading)) {
             return Ok(item.leaf(reading));
         }
