@@ -3,45 +3,43 @@
 use driftproof::arith::{Function, Range, Rational};
 use driftproof::expr::Expr;
 use driftproof::kernel::{Axis, Cell, Form, Linearisation, Step, Task};
-
 use driftproof::theory::Chain;
 use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::formula::*;
-use super::model;
 use super::rewrites::value_at;
+use super::{model, statement};
 
 /// With fewer atoms, a mean would be written out instead.
 const ATOMS: i64 = 13;
 
-/// A mean over y, on a half-line of x that ends at the point where it is measured.
+/// A law of y, and a half-line of x that ends at the point where means are measured.
 #[derive(Debug)]
-struct Mean {
-    integrand: Formula,
-    /// The atoms lie in tight clusters, where the bounds on moments are sharp.
+struct Site {
+    /// The atoms lie in tight clusters around these quarters, where the bounds on moments are sharp.
     clusters: [i64; 2],
     x: i64,
 }
 
-impl Mean {
+impl Site {
     fn atoms(&self) -> impl Iterator<Item = Exact> {
         (0..ATOMS).map(|k| Exact::from((self.clusters[k as usize % 2], 4)) + Exact::from((k + 1, 1024)))
     }
 
-    fn value(&self) -> Option<Range> {
-        let mut values = self.atoms().map(|y| self.integrand.value(&[self.x.into(), y]));
+    fn mean(&self, integrand: impl Fn(&Point) -> Option<Range>) -> Option<Range> {
+        let mut values = self.atoms().map(|y| integrand(&[self.x.into(), y]));
         Some(values.fold_options(Range::closed(0, 0), |sum, own| sum.add(&own))?.scale(&Rational::new(1, ATOMS)))
     }
 
     /// A range around what the step makes of the mean less `level`, if it applies.
-    fn after(&self, step: &Step, level: &Rational) -> Option<Range> {
+    fn after(&self, integrand: &Expr, step: &Step, level: &Rational) -> Option<Range> {
         let atoms = self.atoms().map(|y| format!("{y}: 1/{ATOMS}")).join(", ");
         let model = model(&format!("state x; noise y ~ discrete({atoms}); prove x <= x"));
         let chain = Chain::new(&model);
         let cell = Cell(vec![Axis::every(X, Range::NON_NEGATIVE.add(&Range::point(self.x.into())))]);
-        let task = Task::new(&(chain.mean(&self.integrand.expr()) - Expr::from(level)), false, chain.laws, cell);
+        let task = Task::new(&(chain.mean(integrand) - Expr::from(level)), false, chain.laws, cell);
         Some(value_at(task.step(step, None)?[0].goal.form(Form::Plain), &[self.x.into(), Exact::new()]))
     }
 }
@@ -57,16 +55,7 @@ fn integrands() -> impl Strategy<Value = Formula> {
         Sum([Product([x(), Apply(Function::Sigmoid, y().into())].into()), y()].into()),
         Max([Difference([x(), y()].into()), Number(1, 2)].into()),
     ]);
-    // Each of these has an envelope of its own kind, and random formulas seldom have one at all.
-    let above = |least: Formula| Sum([least, Power(x().into(), 2, 1)].into());
-    let unbounded = select(vec![
-        Apply(Function::Log, above(Number(1, 1)).into()),
-        Apply(Function::Log, above(Number(1, 1000)).into()),
-        Apply(Function::Softplus, x().into()),
-        Apply(Function::Exp, Quotient([x(), Number(4, 1)].into()).into()),
-        Power(above(Number(1, 1)).into(), 3, 2),
-    ]);
-    (prop_oneof![3 => formulas(2), 1 => unbounded], next, 0..4).prop_map(move |(outer, next, shape)| {
+    (formulas(2), next, 0..4).prop_map(move |(outer, next, shape)| {
         let plain = outer.at_x(&next);
         match shape {
             // This has no Taylor polynomial, so all rests on the bound for large noise.
@@ -77,10 +66,10 @@ fn integrands() -> impl Strategy<Value = Formula> {
     })
 }
 
-fn means() -> impl Strategy<Value = Mean> {
+fn sites() -> impl Strategy<Value = Site> {
     let cluster = || select(vec![-40i64, -13, -3, -1, 1, 2, 5, 13, 40]);
-    (integrands(), cluster(), prop::option::of(cluster()), select(vec![2i64, 3, 6, 20]))
-        .prop_map(|(integrand, first, second, x)| Mean { integrand, clusters: [first, second.unwrap_or(first)], x })
+    (cluster(), prop::option::of(cluster()), select(vec![2i64, 3, 6, 20]))
+        .prop_map(|(first, second, x)| Site { clusters: [first, second.unwrap_or(first)], x })
 }
 
 fn linearisations() -> impl Strategy<Value = Linearisation> {
@@ -93,8 +82,10 @@ proptest! {
     #![proptest_config(seeded(800))]
 
     #[test]
-    fn a_linearised_mean_contains_the_value(mean in means(), choice in linearisations()) {
-        if let Some(value) = mean.value() && let Some(range) = mean.after(&Step::Linearise(choice), &Rational::ZERO) {
+    fn a_linearised_mean_contains_the_value(integrand in integrands(), site in sites(), choice in linearisations()) {
+        if let Some(value) = site.mean(|point| integrand.value(point))
+            && let Some(range) = site.after(&integrand.expr(), &Step::Linearise(choice), &Rational::ZERO)
+        {
             prop_assert!(overlap(&range, &value), "{range:?} misses {value:?}");
         }
     }
@@ -104,9 +95,45 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn a_rescaled_mean_keeps_its_side_of_a_level(mean in means()) {
-        for (level, side) in mean.value().iter().flat_map(levels_around) {
-            prop_assert!(overlap(&mean.after(&Step::Rescale, &level).unwrap(), &side));
+    fn a_rescaled_mean_keeps_its_side_of_a_level(integrand in integrands(), site in sites()) {
+        for (level, side) in site.mean(|point| integrand.value(point)).iter().flat_map(levels_around) {
+            prop_assert!(overlap(&site.after(&integrand.expr(), &Step::Rescale, &level).unwrap(), &side));
+        }
+    }
+}
+
+/// All the atoms are past the cut-off and the moment is tiny, so the bound is little more than the mean of the envelope.
+/// Each integrand takes another rule, and comes close to its envelope at one of the sites.
+#[test]
+fn each_kind_of_envelope_holds_where_it_is_tight() {
+    let integrands = [
+        "(x + y)^3",
+        "(x + y + x*y/2)^2",
+        "(5*x*y + 1)^2",
+        "sqrt(1 + x^2*y^2)",
+        "x*y/(1/9 + sin(x*y)^2)",
+        "x^3*y*atan(x*y)",
+        "log(1 + x^2*y^2)",
+        "log(1e-9 + exp(-x^2*y^2)*y^2)",
+        "log(2 + (x + y)^2)^2",
+        "softplus(x + y)",
+        "exp(x + y + 2*sin(x*y))",
+        "exp(x + 3*x*sigmoid(y))",
+        "exp(y + 3*y*sigmoid(x))",
+        "(1 + exp(x - y))^2",
+        "max(x*y, x + y)^2",
+    ];
+    let (moment, reach) = (Rational::new(1, 1024), Rational::new(1, 2));
+    let step = Step::Linearise(Linearisation { var: X, order: 1, moment, reach, power: Rational::ONE });
+    for text in integrands {
+        let model = model(&format!("state x, y; prove (if abs(y) > x then {text} else 0) <= 0"));
+        let integrand = statement(&Chain::new(&model), "inequality").expr;
+        for (x, cluster) in [(2, 9), (2, -9), (6, 25), (3, 60)] {
+            let site = Site { clusters: [cluster; 2], x };
+            let value = site.mean(|point| Some(value_at(&integrand, point))).unwrap();
+            let range =
+                site.after(&integrand, &step, &Rational::ZERO).unwrap_or_else(|| panic!("{text} has no envelope"));
+            assert!(overlap(&range, &value), "{text} at {site:?}: {range:?} misses {value:?}");
         }
     }
 }

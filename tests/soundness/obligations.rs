@@ -6,7 +6,7 @@ use driftproof::kernel::Form;
 use driftproof::prover::{Options, Script, Verdict, verify};
 use driftproof::theory::{Chain, Choices};
 
-use super::model;
+use super::{accepts_for, model};
 
 /// Takes rows of a script, in which `; ` ends a line, with its verdict and the obligation that fails.
 fn verdicts(rows: &[(&str, &str)]) {
@@ -20,6 +20,18 @@ fn verdicts(rows: &[(&str, &str)]) {
         };
         assert_eq!(found, *expected, "{script}");
     }
+}
+
+#[test]
+fn an_end_that_is_not_a_fraction_still_bounds_the_space() {
+    verdicts(&[
+        ("state x in [0, pi]; prove x <= 3.15", "proved"),
+        ("state x in [0, pi]; prove x <= 3.14", "refuted inequality"),
+        ("state x in [-pi, inf); prove x >= -3.14", "refuted inequality"),
+        ("state x in (-inf, pi]; prove x <= 3.14", "refuted inequality"),
+        ("param a in [1, 2]; state x in [a, 2*a]; prove x <= 3.99", "refuted inequality"),
+        ("param a in [1, 2]; state x in [a, 2*a]; prove x >= 1", "proved"),
+    ]);
 }
 
 #[test]
@@ -83,6 +95,25 @@ fn a_map_that_jumps_by_a_hair_is_not_lipschitz() {
         )
     };
     verdicts(&[(&chain("0"), "proved"), (&chain("1e-20"), "refuted Lipschitz")]);
+}
+
+#[test]
+fn a_jump_is_seen_inside_a_sum_over_rows() {
+    let is_continuous = |above: &str| {
+        let map = format!("mean((if x < a then x else {above}) for a in rows(\"data.csv\"))/2");
+        accepts_for("Lipschitz", &format!("state x; f(x) = {map}; V(x) = 1; start x = 1; prove geometric"), "Rp")
+    };
+    assert!(is_continuous("a") && !is_continuous("a + 1"));
+}
+
+#[test]
+fn the_first_step_has_a_length_in_either_direction() {
+    for (start, shift, length) in [(4, 0, 2), (-4, 0, 2), (2, 4, 3), (-2, -4, 3), (2, -4, 5)] {
+        let model = model(&format!("state x; f(x) = x/2 + {shift}; V(x) = 3; start x = {start}; prove geometric"));
+        let chain = Chain::new(&model);
+        let statement = chain.obligations(&model.claims[0].assertion, &Choices::default()).pop().unwrap().base;
+        assert_eq!(statement.task(&chain.laws).goal.form(Form::Solved).as_number(), Some(&(3 * length).into()));
+    }
 }
 
 /// Any rate would hold for a table that is 0 at every state.
