@@ -143,7 +143,7 @@ fn both_sides_of_a_drift_are_divided_by_its_exponential() {
 fn the_polynomial_for_the_first_step_touches_its_length_from_above() {
     let first_step = |length: i64, lengths: &[i64]| {
         let model = model(&format!(
-            "state x, y; f(x, y) = (x/2 + 0.6*{length}, y/2 + 0.8*{length}); V(x, y) = 1; start x = 0, y = 0; prove geometric"
+            "state x, y; f(x, y) = (x/2 + 0.6*{length}, y/2 + 0.8*{length}); V(x, y) = 3; start x = 0, y = 0; prove geometric"
         ));
         let chain = Chain::new(&model);
         let choices = Choices { lengths: lengths.iter().map(|own| (*own).into()).collect(), ..Choices::default() };
@@ -151,9 +151,10 @@ fn the_polynomial_for_the_first_step_touches_its_length_from_above() {
         statement.task(&chain.laws).goal.form(Form::Solved).as_number().cloned()
     };
     for (lengths, length) in itertools::iproduct!([&[3][..], &[2, 7], &[2, 3, 7], &[2, 3, 5, 7]], 0..10) {
-        let excess = first_step(length, lengths).unwrap() - Rational::from(length);
+        let excess = first_step(length, lengths).unwrap() - Rational::from(3 * length);
         assert_eq!(excess.sign(), i32::from(!lengths.contains(&length)).cmp(&0), "{length} by {lengths:?}");
     }
+    assert_eq!(first_step(5, &[]), Some(15.into()));
     for unfit in [&[0, 1][..], &[-1], &[3, 2], &[2, 2], &[1, 2, 3, 4, 5]] {
         assert_eq!(first_step(1, unfit), None, "{unfit:?}");
     }
