@@ -1,6 +1,7 @@
 //! Each obligation is needed, and only one that the claim itself needs can refute it.
 
 use driftproof::arith::Rational;
+use driftproof::bound::Rate;
 use driftproof::expr::Grid;
 use driftproof::kernel::Form;
 use driftproof::prover::{Options, Script, Verdict, verify};
@@ -8,12 +9,16 @@ use driftproof::theory::{Chain, Choices};
 
 use super::{accepts_for, model};
 
-/// Takes rows of a script, in which `; ` ends a line, with its verdict and the obligation that fails.
+/// The verdict on a script in which `; ` ends a line.
+fn verdict(script: &str) -> Verdict {
+    let options = Options { effort: Some(0.01), ..Options::default() };
+    verify(&Script::new(script.replace("; ", "\n")), &options).unwrap().0.outcomes.remove(0).verdict
+}
+
+/// Takes rows of a script, with its verdict and the obligation that fails.
 fn verdicts(rows: &[(&str, &str)]) {
     for (script, expected) in rows {
-        let options = Options { effort: Some(0.01), ..Options::default() };
-        let (verification, _) = verify(&Script::new(script.replace("; ", "\n")), &options).unwrap();
-        let found = match &verification.outcomes[0].verdict {
+        let found = match verdict(script) {
             Verdict::Proved(_) => "proved".into(),
             Verdict::Refuted(failure) => format!("refuted {}", failure.obligation),
             Verdict::Undecided(failure) => format!("undecided {}", failure.obligation),
@@ -98,6 +103,25 @@ fn a_map_that_jumps_by_a_hair_is_not_lipschitz() {
 }
 
 #[test]
+fn a_jump_is_seen_where_seams_cross_or_share_a_switch() {
+    let rows = [
+        ("(1 - sign(x)^2)*(1 - sign(y)^2)", false),
+        ("x*(1 - sign(x)^2)*(1 - sign(y)^2)", true),
+        ("if x < 0 then 0 else if y < 0 then 0 else x*y", true),
+        ("if x < 0 then 0 else if y < 0 then 0 else x*y + max(x, 0)", false),
+        ("if x < 0 then 0 else if y < 0 then 0 else x*y + min(x, 0)", true),
+        ("if y < 0 then 0 else y + max(x, 0)", false),
+        ("if y < 0 then 0 else y + min(x, 0)", false),
+    ];
+    for (first, is_continuous) in rows {
+        let script = format!(
+            "state x, y in [-1, 1]; f(x, y) = (({first})/9, 0); V(x, y) = 1; start x = 0, y = 0; prove geometric"
+        );
+        assert_eq!(matches!(verdict(&script), Verdict::Proved(_)), is_continuous, "{first}");
+    }
+}
+
+#[test]
 fn a_jump_is_seen_inside_a_sum_over_rows() {
     let is_continuous = |above: &str| {
         let map = format!("mean((if x < a then x else {above}) for a in rows(\"data.csv\"))/2");
@@ -134,16 +158,17 @@ fn a_limit_rests_on_a_table_that_is_positive_at_a_state_and_nowhere_negative() {
 /// KV/V is exp((1 − x)/2)/2, which is 1/2 at most.
 #[test]
 fn both_sides_of_a_drift_are_divided_by_its_exponential() {
-    let chain =
-        |r: &str| format!("state x in [1, 2]; f(x) = 1/2 + x/2; V(x) = exp(x); start x = 1; prove geometric(r = {r})");
-    verdicts(&[(&chain("0.501"), "proved"), (&chain("0.499"), "refuted drift")]);
+    let chain = "state x in [1, 2]; f(x) = 1/2 + x/2; V(x) = exp(x); start x = 1; prove geometric";
+    verdicts(&[(&format!("{chain}(r = 0.501)"), "proved"), (&format!("{chain}(r = 0.499)"), "refuted drift")]);
+    let Verdict::Proved(proof) = verdict(chain) else { panic!("some r is found") };
+    assert!(matches!(proof.bound.unwrap().rate(), Rate::Geometric { r } if *r >= Rational::new(1, 2)));
 }
 
 #[test]
 fn the_polynomial_for_the_first_step_touches_its_length_from_above() {
     let first_step = |length: i64, lengths: &[i64]| {
         let model = model(&format!(
-            "state x, y; f(x, y) = (x/2 + 0.6*{length}, y/2 + 0.8*{length}); V(x, y) = 3; start x = 0, y = 0; prove geometric"
+            "state x, y; f(x, y) = (x/2 + 1 + 0.6*{length}, y/2 + 0.8*{length}); V(x, y) = 3; start x = 2, y = 0; prove geometric"
         ));
         let chain = Chain::new(&model);
         let choices = Choices { lengths: lengths.iter().map(|own| (*own).into()).collect(), ..Choices::default() };

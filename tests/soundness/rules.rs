@@ -66,6 +66,11 @@ fn orders_of_growth() {
             ("x*sin(x) <= 0.999*x", "Gp", false),
         ],
     );
+    // y is unbounded, but has no order of growth.
+    table(
+        "state x in [100, inf); state y in [0, inf)",
+        &[("x*exp(5 - y) <= 149*x", "Gp", true), ("x*exp(5 - y) <= 148*x", "Gp", false)],
+    );
 }
 
 #[test]
