@@ -58,6 +58,14 @@ proptest! {
 }
 
 #[test]
+fn whole_numbers_round_outward_once_doubles_skip_some() {
+    for (power, step, sign) in itertools::iproduct!(52..63, -1..=3, [1, -1]) {
+        let whole: i64 = sign * ((1 << power) + step);
+        assert_fits(&f64::enclose(&whole.into()), [Exact::from(whole)].into_iter(), true);
+    }
+}
+
+#[test]
 fn pi_lies_between_its_doubles() {
     let pi = rug::Float::with_val(200, rug::float::Constant::Pi);
     assert_fits(&f64::pi(), pi.to_rational().into_iter(), true);

@@ -64,6 +64,8 @@ fn orders_of_growth() {
             ("1e-300*exp(x/1e9) <= x^3", "Gp", false),
             ("x^(1/1000) <= 1e9*log(x)", "Gp", false),
             ("x*sin(x) <= 0.999*x", "Gp", false),
+            ("sqrt(1 + exp(x^2/1e6))/(1 + exp(x)) <= 1", "Gp", false),
+            ("sqrt(1 + exp(-x^2*sin(x)^2))/(1 + exp(x)) <= 1", "Gp", true),
         ],
     );
     // y is unbounded, but has no order of growth.
