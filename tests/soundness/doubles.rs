@@ -1,6 +1,6 @@
 //! Directed rounding of doubles against exact fractions, from the subnormals up to infinity.
 
-use driftproof::arith::{Interval, Rational, Real};
+use driftproof::arith::{Big, Interval, Rational, Real};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -69,4 +69,9 @@ fn whole_numbers_round_outward_once_doubles_skip_some() {
 fn pi_lies_between_its_doubles() {
     let pi = rug::Float::with_val(200, rug::float::Constant::Pi);
     assert_fits(&f64::pi(), pi.to_rational().into_iter(), true);
+}
+
+#[test]
+fn the_whole_line_is_unbounded_in_both_arithmetics() {
+    assert!(!Interval::<f64>::entire().is_bounded() && !Interval::<Big>::entire().is_bounded());
 }

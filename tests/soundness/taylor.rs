@@ -210,3 +210,14 @@ proptest! {
         prop_assert!(holds_at(&fast.mean(basis, variable), basis, place, &mean));
     }
 }
+
+#[test]
+fn a_constant_that_is_lost_in_rounding_joins_the_error() {
+    let (basis, place) = (basis(1, 2), [1 << 63; 3]);
+    let (slope, lost): (Exact, Exact) = (Exact::from(1) >> 30, Exact::from(1) >> 60);
+    let model = with_precision(53, || {
+        let line = variables::<Big>(basis)[0].mul(&number(&slope).into(), basis);
+        line.add(&Interval::one().into()).add(&number(&lost).into())
+    });
+    assert!(holds_at(&model, basis, place, &Range::point(Rational::from(lost + 1))));
+}
