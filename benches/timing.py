@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-RUNS = 5
+RUNS = 25
 # No further run begins once this many seconds have gone into a measurement.
 PATIENCE = 1.0
 
