@@ -123,17 +123,26 @@ fn each_kind_of_envelope_holds_where_it_is_tight() {
         "(1 + exp(x - y))^2",
         "max(x*y, x + y)^2",
     ];
-    let (moment, reach) = (Rational::new(1, 1024), Rational::new(1, 2));
-    let step = Step::Linearise(Linearisation { var: X, order: 1, moment, reach, power: Rational::ONE });
-    for text in integrands {
-        let model = model(&format!("state x, y; prove (if abs(y) > x then {text} else 0) <= 0"));
-        let integrand = statement(&Chain::new(&model), "inequality").expr;
-        for (x, cluster) in [(2, 9), (2, -9), (6, 25), (3, 60)] {
-            let site = Site { clusters: [cluster; 2], x };
-            let value = site.mean(|point| Some(value_at(&integrand, point))).unwrap();
-            let range =
-                site.after(&integrand, &step, &Rational::ZERO).unwrap_or_else(|| panic!("{text} has no envelope"));
-            assert!(overlap(&range, &value), "{text} at {site:?}: {range:?} misses {value:?}");
-        }
+    for (text, (x, cluster)) in itertools::iproduct!(integrands, [(2, 9), (2, -9), (6, 25), (3, 60)]) {
+        let site = Site { clusters: [cluster; 2], x };
+        assert_linearises(&format!("(if abs(y) > x then {text} else 0)"), &site, 1, Rational::new(1, 1024));
     }
+}
+
+/// All the atoms are within the cut-off and the moment is high, so the bound is little more than Taylor's remainder.
+#[test]
+fn the_remainder_holds_where_it_is_tight() {
+    let integrands = ["(1 + (x + y)^2)^(1/4)", "x*log(1 + (x + y)^2)", "y*(1 + (x + y)^2)^(3/4)"];
+    for (text, cluster, order) in itertools::iproduct!(integrands, [-20, 20], 1..=3) {
+        assert_linearises(text, &Site { clusters: [cluster; 2], x: 20 }, order, 24.into());
+    }
+}
+
+/// The step applies, with the cut-off x/2, and keeps the value of the mean.
+fn assert_linearises(text: &str, site: &Site, order: usize, moment: Rational) {
+    let integrand = statement(&Chain::new(&model(&format!("state x, y; prove {text} <= 0"))), "inequality").expr;
+    let choice = Linearisation { var: X, order, moment, reach: Rational::new(1, 2), power: Rational::ONE };
+    let value = site.mean(|point| Some(value_at(&integrand, point))).unwrap();
+    let range = site.after(&integrand, &Step::Linearise(choice), &Rational::ZERO).expect(text);
+    assert!(overlap(&range, &value), "{text} at {site:?}: {range:?} misses {value:?}");
 }

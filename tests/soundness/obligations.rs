@@ -40,6 +40,14 @@ fn an_end_that_is_not_a_fraction_still_bounds_the_space() {
 }
 
 #[test]
+fn each_function_needs_its_domain() {
+    for call in ["log(x)", "ln(x)", "log1p(x - 1)", "sqrt(x - 1/2)"] {
+        let claim = |least: &str| format!("state x in [{least}, 1]; prove 0*{call} <= 1");
+        verdicts(&[(&claim("1/2"), "proved"), (&claim("0"), "refuted defined")]);
+    }
+}
+
+#[test]
 fn an_infinite_slope_is_not_proved_and_not_refuted() {
     let chain = |map: &str| format!("state x in [0, 1]; f(x) = {map}; V(x) = 1; start x = 0; prove geometric");
     verdicts(&[(&chain("sqrt(x)/9"), "undecided Lipschitz"), (&chain("sqrt(x + 1)/9"), "proved")]);
@@ -112,6 +120,9 @@ fn a_jump_is_seen_where_seams_cross_or_share_a_switch() {
         ("if x < 0 then 0 else if y < 0 then 0 else x*y + min(x, 0)", true),
         ("if y < 0 then 0 else y + max(x, 0)", false),
         ("if y < 0 then 0 else y + min(x, 0)", false),
+        ("if x < 0 then 0 else if x < 1/2 then x else 1", false),
+        ("if x > 1/2 then 1/2 else if x > 0 then x else 1", false),
+        ("if x > 1/2 then 1/2 else if x > 0 then x else 0", true),
     ];
     for (first, is_continuous) in rows {
         let script = format!(

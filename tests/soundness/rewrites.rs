@@ -1,6 +1,6 @@
 //! Rewrites keep the value wherever the original is defined.
 
-use driftproof::arith::{Big, Range, Rational, with_precision};
+use driftproof::arith::{Big, Function, Range, Rational, with_precision};
 use driftproof::expr::{Expr, Facts, Op};
 use driftproof::kernel::{Axis, Cell, Step, Task, leading_terms};
 use proptest::prelude::*;
@@ -87,4 +87,23 @@ proptest! {
             prop_assert!(overlap(&value_at(&next.goal.expr, point), &side), "{:?} at {point:?}", next.goal.expr);
         }
     }
+}
+
+#[test]
+fn quarter_turns_leave_an_angle_with_its_value() {
+    for (quarters, slope) in itertools::iproduct!(-9..=9, [-1, 0, 1]) {
+        let angle = Expr::from(X) * Expr::from(slope) + Expr::pi().scale(&Rational::new(quarters, 2));
+        let (sin, cos) = (slope as f64 + quarters as f64 * std::f64::consts::FRAC_PI_2).sin_cos();
+        for (function, expected) in [(Function::Sin, sin), (Function::Cos, cos)] {
+            let found = value_at(&angle.apply(function), &[1.into(), 0.into()]).upper().unwrap().to_f64();
+            assert!((found - expected).abs() < 1e-12, "{function:?} of {angle:?}");
+        }
+    }
+}
+
+#[test]
+fn both_roots_of_a_quadratic_are_found() {
+    let x = Expr::from(X);
+    let roots = (Expr::from(2) * x.powi(2) + Expr::from(3) * &x - Expr::from(5)).solutions(X).unwrap();
+    assert!(roots.contains(&Expr::one()) && roots.contains(&Expr::fraction(-5, 2)), "{roots:?}");
 }

@@ -54,6 +54,19 @@ fn taylor_models() {
 }
 
 #[test]
+fn the_peak_of_a_quotient() {
+    table(
+        "state x",
+        &[
+            ("x/(1 + x^2) <= 1/2", "Rp", true),
+            ("x/(1 + x^2) <= 0.499", "Rp", false),
+            ("x^6/(2 + x^2)^6 <= 1/512", "Rp", true),
+            ("x^6/(2 + x^2)^6 <= 1/513", "Rp", false),
+        ],
+    );
+}
+
+#[test]
 fn orders_of_growth() {
     table(
         "state x in [100, inf)",
