@@ -9,6 +9,7 @@ mod laws;
 mod layers;
 mod means;
 mod mutations;
+mod norms;
 mod obligations;
 mod rationals;
 mod regressions;

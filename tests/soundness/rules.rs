@@ -53,6 +53,29 @@ fn taylor_models() {
     );
 }
 
+/// The hats of the table have the means 1/6, 1/2 and 1/3 in u, and 2/3 and 1/3 in w.
+#[test]
+fn closed_forms_of_a_shifted_root_and_of_a_table() {
+    let grid = "table(u, w, (0, 1, 3), (1, 3), (1, 2, 3, 4, 5, 9))";
+    let means: [(String, _); _] = [
+        ("sqrt(1 + 8*u)".into(), "31/9"),
+        ("sqrt(4 - u)".into(), "14/9"),
+        (grid.into(), "4"),
+        (format!("({grid} + 2)*(if u < 1 then 3 else 0)"), "13/3"),
+    ];
+    for (integrand, mean) in means {
+        let claim = |relation: &str, offset: &str| format!("E[{integrand}] {relation} {mean} + {offset}");
+        table(
+            "state x; noise u ~ uniform(0, 3); noise w ~ uniform(0, 3)",
+            &[
+                (&claim("<=", "1e-9"), "Ts0", true),
+                (&claim(">=", "-1e-9"), "Ts0", true),
+                (&claim("<=", "-1e-9"), "Ts0", false),
+            ],
+        );
+    }
+}
+
 #[test]
 fn the_peak_of_a_quotient() {
     table(
