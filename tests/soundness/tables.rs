@@ -80,6 +80,15 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
+    fn a_table_at_a_point_is_exact((knots, values) in tables(1..=2), sevenths in vec(-20..50i64, 2)) {
+        let point = sevenths[..knots.len()].iter().map(|own| Exact::from((*own, 7))).collect_vec();
+        let columns = knots.get(1).map_or(vec![Exact::from(1)], |knots| hats(knots, &point[1]));
+        let value = Rational::from(blend(&values, &hats(&knots[0], &point[0]), &columns));
+        let args = point.into_iter().map(|at| Rational::from(at).into()).collect();
+        prop_assert_eq!(grid(&knots, &values).of(args), value.into());
+    }
+
+    #[test]
     fn tables_are_held((knots, values) in tables(1..=2), mixing in 0..=1i64, site in sites()) {
         let args = [Expr::from(X), Expr::from(Y) + (Expr::from(X) * Expr::from(Y)).scale(&mixing.into())];
         assert_held(&grid(&knots, &values).of(args[..knots.len()].to_vec()), site, |[x, y]| {
