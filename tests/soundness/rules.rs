@@ -301,6 +301,13 @@ fn linearise() {
             ("E[if z > x then 1 else 0] <= 200/x^4", cover, true),
         ],
     );
+    // The slope of the exponent tends to 15, and the mean is about 1e18 at x = 8.
+    let cover = "L0,1,1,1/2,1(Gs)";
+    let mean = |limit: &str| format!("E[if z > x then exp(z*atan(x)^6) else 0] <= {limit}");
+    table(
+        "state x in [2, inf); noise z ~ normal(0, 1)",
+        &[(&mean("1e60"), cover, true), (&mean("1e15"), cover, false)],
+    );
 }
 
 #[test]
