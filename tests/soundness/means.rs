@@ -103,7 +103,7 @@ proptest! {
 }
 
 /// All the atoms are past the cut-off and the moment is tiny, so the bound is little more than the mean of the envelope.
-/// Each integrand takes another rule, and comes close to its envelope at one of the sites.
+/// The atoms are bounded, so the rule for an exponent with unbounded noise is left to `rules::linearise`.
 #[test]
 fn each_kind_of_envelope_holds_where_it_is_tight() {
     let integrands = [

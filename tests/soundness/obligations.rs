@@ -7,7 +7,7 @@ use driftproof::kernel::Form;
 use driftproof::prover::{Options, Script, Verdict, verify};
 use driftproof::theory::{Chain, Choices};
 
-use super::{accepts_for, model};
+use super::{accepts_for, model, statement};
 
 /// The verdict on a script in which `; ` ends a line.
 fn verdict(script: &str) -> Verdict {
@@ -146,8 +146,8 @@ fn the_first_step_has_a_length_in_either_direction() {
     for (start, shift, length) in [(4, 0, 2), (-4, 0, 2), (2, 4, 3), (-2, -4, 3), (2, -4, 5)] {
         let model = model(&format!("state x; f(x) = x/2 + {shift}; V(x) = 3; start x = {start}; prove geometric"));
         let chain = Chain::new(&model);
-        let statement = chain.obligations(&model.claims[0].assertion, &Choices::default()).pop().unwrap().base;
-        assert_eq!(statement.task(&chain.laws).goal.form(Form::Solved).as_number(), Some(&(3 * length).into()));
+        let task = statement(&chain, "first step").task(&chain.laws);
+        assert_eq!(task.goal.form(Form::Solved).as_number(), Some(&(3 * length).into()));
     }
 }
 

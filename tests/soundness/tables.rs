@@ -23,6 +23,12 @@ fn blend(values: &[Exact], rows: &[Exact], columns: &[Exact]) -> Exact {
     iproduct!(rows, columns).zip(values).map(|((row, column), value)| row.clone() * column * value).sum()
 }
 
+/// The value of a table of one or two arguments.
+fn table_at(knots: &[Vec<Exact>], values: &[Exact], point: &[Exact]) -> Exact {
+    let columns = knots.get(1).map_or(vec![Exact::from(1)], |knots| hats(knots, &point[1]));
+    blend(values, &hats(&knots[0], &point[0]), &columns)
+}
+
 fn grid(knots: &[Vec<Exact>], values: &[Exact]) -> Arc<Grid> {
     let list = |numbers: &[Exact]| numbers.iter().cloned().map(Rational::from).collect();
     Grid::new(knots.iter().map(|axis| list(axis)).collect(), list(values)).unwrap().into()
@@ -82,8 +88,7 @@ proptest! {
     #[test]
     fn a_table_at_a_point_is_exact((knots, values) in tables(1..=2), sevenths in vec(-20..50i64, 2)) {
         let point = sevenths[..knots.len()].iter().map(|own| Exact::from((*own, 7))).collect_vec();
-        let columns = knots.get(1).map_or(vec![Exact::from(1)], |knots| hats(knots, &point[1]));
-        let value = Rational::from(blend(&values, &hats(&knots[0], &point[0]), &columns));
+        let value = Rational::from(table_at(&knots, &values, &point));
         let args = point.into_iter().map(|at| Rational::from(at).into()).collect();
         prop_assert_eq!(grid(&knots, &values).of(args), value.into());
     }
@@ -93,8 +98,7 @@ proptest! {
         let args = [Expr::from(X), Expr::from(Y) + (Expr::from(X) * Expr::from(Y)).scale(&mixing.into())];
         assert_held(&grid(&knots, &values).of(args[..knots.len()].to_vec()), site, |[x, y]| {
             let second = x.clone() * &y * mixing + y;
-            let columns = knots.get(1).map_or(vec![Exact::from(1)], |knots| hats(knots, &second));
-            blend(&values, &hats(&knots[0], &x), &columns)
+            table_at(&knots, &values, &[x, second])
         });
     }
 }
@@ -112,7 +116,7 @@ proptest! {
         let model = evaluator.value(tape.root(), &mut NoIntegrals);
         for step in 0..64u64 {
             let at = (hi.clone() - &lo) * step / 64 + &lo;
-            let value = Range::point(blend(&values, &hats(&knots[0], &at), &[1.into()]).into());
+            let value = Range::point(table_at(&knots, &values, &[at]).into());
             prop_assert!(holds_at(&model, evaluator.algebra.basis, [step << 58; 3], &value));
         }
     }

@@ -84,11 +84,9 @@ impl Search<'_> {
                 // Somewhere in the cell the recipe fails even far out, or a part has no series this near in.
                 Err(Stop::Stuck(_)) if large_vars(&item).len() < 2 && item.taken.tail_retries < MAX_RETRIES => {
                     (item.recipe, item.taken.tail_retries) = (None, item.taken.tail_retries + 1);
-                    return (item.taken.tail_retries % 4 != 2)
-                        .then(|| item.split(None, work))
-                        .flatten()
-                        .or_else(|| further_out(&item, work))
-                        .ok_or_else(|| item.stuck(Cause::Tail, None));
+                    // A thinner cell is no help to such a part, so some retries start further out instead.
+                    let thinner = if item.taken.tail_retries % 4 == 2 { None } else { item.split(None, work) };
+                    return thinner.or_else(|| further_out(&item, work)).ok_or_else(|| item.stuck(Cause::Tail, None));
                 }
                 Err(stop) => return Err(stop),
             }
